@@ -1,0 +1,1 @@
+"""The rules, pure: (state, input, die) -> (state, events). Times are game seconds."""

@@ -1,0 +1,205 @@
+"""Exact odds: every course that a poisoning can take, each with its chance."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from bot.engine import targets
+from bot.engine.basics import Record
+from bot.engine.body import Call, Poisoning, Victim
+from bot.engine.course import Course, called_for, fail, own_penalties, succeed
+from bot.engine.levels import LEVELS, Level
+from bot.engine.poison import Poison
+from bot.engine.roll import CRITICAL_SUCCESS, MODIFIERS, Kind, passing_faces
+
+# A course less likely than this is dropped. That bounds the work, and all of them together stay
+# far below the ninth decimal place.
+NEGLIGIBLE = 1e-17
+_PER_RED = MODIFIERS["Red"]
+
+
+class Stakes(Record, frozen=True):
+    """All that the odds depend on. The targets leave out drift, own effects and Red."""
+
+    poison: Poison
+    course: Course
+    rolls_left: int
+    lasting_failures: int
+    resist_poison: int | None  # None: it fails automatically.
+    resist_knockout: int | None
+    resist_primal: int
+    red: int
+    red_limit: int
+    awake: bool
+    call: tuple[Kind, int] | None  # A Knockout or Death that is waiting, with its modifier.
+    lasting_interval: int
+
+
+class Odds(Record, frozen=True):
+    never_fails: float
+    knocked_out: float
+    dying: float
+    worst_felt: tuple[float, ...]  # By level; those who never fail are left out.
+    lasting_seconds: float
+    lasting_damage: float
+    damage: float  # Hitpoints in all, the lasting damage included.
+    levels: tuple[tuple[float, ...], ...]  # Before the first roll and after each, among the living.
+
+
+def stakes(victim: Victim, poisoning: Poisoning, at: int) -> Stakes:
+    """The character as they are now: standing penalties are taken to last, and none to be added."""
+    fresh = replace(
+        poisoning, course=Course(poisoning.course.level), rolled=0, active_resists=1, due=at
+    )
+    bare = victim.swapping(poisoning, fresh).having(red=0)
+    poison = targets.roll_for(bare, at, fresh)
+    knockout = targets.roll_for(bare, at, Call(Kind.KNOCKOUT, at))
+    calls = [call for call in victim.body.calls if call.poison == poisoning.poison.name]
+    return Stakes(
+        poisoning.poison,
+        poisoning.course,
+        rolls_left=poisoning.active_resists - poisoning.rolled,
+        lasting_failures=poisoning.lasting_failures,
+        resist_poison=None if poison.doomed else poison.target,
+        resist_knockout=None if knockout.doomed else knockout.target,
+        resist_primal=targets.plain_roll(bare, Kind.PRIMAL_NATURE, at).target,
+        red=victim.body.red,
+        red_limit=victim.red_limit(at),
+        awake=not victim.is_unconscious,
+        call=(calls[0].kind, calls[0].modifier) if calls else None,
+        lasting_interval=poisoning.poison.lasting.every.length(victim.round_length),
+    )
+
+
+@dataclass(slots=True, eq=False)
+class _Node:
+    """A state, with the chance of being in it: at all, and never yet knocked out."""
+
+    course: Course
+    red: int
+    alive: float = 0.0
+    awake: float = 0.0
+    # The chance of success and where it leads; where failure leads, its chances of a failed Death
+    # and a failed Knockout, and its damage. Worked out once, however often the state comes up.
+    fork: "tuple[float, _Node, _Node, float, float, int] | None" = None
+
+
+class _Walk:
+    def __init__(self, stakes: Stakes) -> None:
+        self.stakes = stakes
+        self.nodes: dict[tuple[Course, int], _Node] = {}
+
+    def node(self, course: Course, red: int) -> _Node:
+        return self.nodes.get((course, red)) or self.nodes.setdefault(
+            (course, red), _Node(course, red)
+        )
+
+    def fork(self, node: _Node) -> tuple[float, _Node, _Node, float, float, int]:
+        stakes, course = self.stakes, node.course
+        modifier = course.drift + self.penalty(course, node.red, on_poison=True)
+        after, first, each = fail(stakes.poison, course)
+        red = node.red + first.red + each.red
+        failed = self.node(after, red)
+        call = called_for(course.level, red_reaches_limit=node.red < red >= stakes.red_limit)
+        node.fork = (
+            _chance(stakes.resist_poison, modifier),
+            self.node(succeed(course), node.red),
+            failed,
+            *self.risks(failed, *call),
+            first.damage + each.damage,
+        )
+        return node.fork
+
+    def penalty(self, course: Course, red: int, *, on_poison: bool = False) -> int:
+        return sum(own_penalties(self.stakes.poison, course, on_poison=on_poison)) + _PER_RED * red
+
+    def risks(self, node: _Node, kind: Kind | None, modifier: int) -> tuple[float, float]:
+        """The chances that a called roll is a failed Death, and a failed Knockout."""
+        if kind is None:
+            return 0.0, 0.0
+        modifier += self.penalty(node.course, node.red)
+        risk = 1 - _chance(self.stakes.resist_knockout, modifier)
+        return (risk, 0.0) if kind is Kind.DEATH else (0.0, risk)
+
+
+def _chance(target: int | None, modifier: int) -> float:
+    return passing_faces(CRITICAL_SUCCESS if target is None else target + modifier) / 100
+
+
+def calculate(stakes: Stakes) -> Odds:
+    """Waking needs no model: Knockout is counted once, and nothing else depends on being awake."""
+    walk = _Walk(stakes)
+    start = walk.node(stakes.course, stakes.red)
+    dying, knocked_out = walk.risks(start, *(stakes.call or (None, 0)))
+    knocked_out *= stakes.awake
+    worst_felt = [0.0] * len(LEVELS)
+    worst_felt[stakes.course.worst or 0] = dying
+    damage = 0.0
+    living = [(start, 1 - dying, stakes.awake * (1 - dying - knocked_out))]
+    levels = []
+
+    for _ in range(stakes.rolls_left):
+        reached: list[_Node] = []
+        by_level = [0.0] * len(LEVELS)
+        for node, alive, awake in living:
+            by_level[node.course.level] += alive
+            chance, passed, failed, death, knockout, hit = node.fork or walk.fork(node)
+            if not passed.alive:
+                reached.append(passed)
+            passed.alive += alive * chance
+            passed.awake += awake * chance
+            alive *= 1 - chance
+            awake *= 1 - chance
+            if hit:
+                damage += alive * hit
+            if death:
+                dying += alive * death
+                worst_felt[failed.course.worst or 0] += alive * death
+                alive *= 1 - death
+                awake *= 1 - death
+            elif knockout:
+                knocked_out += awake * knockout
+                awake *= 1 - knockout
+            if not failed.alive:
+                reached.append(failed)
+            failed.alive += alive
+            failed.awake += awake
+        levels.append(tuple(by_level))
+        living = [(node, node.alive, node.awake) for node in reached if node.alive > NEGLIGIBLE]
+        for node in reached:
+            node.alive = node.awake = 0.0
+
+    never_fails = lasting_rolls = survivors = 0.0
+    at_end: dict[Level, float] = defaultdict(float)
+    for node, alive, _ in living:
+        at_end[node.course.level] += alive
+        if node.course.worst is None:
+            never_fails += alive
+            continue
+        worst_felt[node.course.worst] += alive
+        survivors += alive
+        target = stakes.resist_primal + walk.penalty(node.course, node.red)
+        lasting_rolls += alive * _expected_lasting_rolls(target, stakes.lasting_failures)
+    lasting_damage = (lasting_rolls - survivors) * stakes.poison.lasting.damage
+    return Odds(
+        never_fails,
+        knocked_out,
+        dying,
+        tuple(worst_felt),
+        lasting_rolls * stakes.lasting_interval,
+        lasting_damage,
+        damage + lasting_damage,
+        (*levels, tuple(at_end[level] for level in LEVELS)),
+    )
+
+
+@lru_cache(maxsize=4096)
+def _expected_lasting_rolls(target: int, failures: int) -> float:
+    expected, still_poisoned = 0.0, 1.0
+    while still_poisoned > NEGLIGIBLE:
+        expected += still_poisoned
+        still_poisoned *= 1 - _chance(target, targets.lasting_bonus(failures)[1])
+        failures += 1
+    return expected

@@ -1,0 +1,126 @@
+"""Making a roll: Ki, Chakra, the dice, and what follows."""
+
+from msgspec.structs import replace
+
+from bot.engine import condition, poisoning, targets
+from bot.engine.basics import Refusal, within
+from bot.engine.body import Penalty, Stun, Victim
+from bot.engine.events import Became, Continues, Event, Noted, Rolled, Step
+from bot.engine.roll import MODIFIERS, RESIST_OF, Kind, Roll, listed
+from bot.engine.sheet import Resist, Vital
+from bot.engine.span import HOUR
+
+MOST_KI = 2
+
+
+def resolve(victim: Victim, roll: Roll, die: int | None) -> Step:
+    """Make `roll` with `die`, or with a point of Chakra if there is none."""
+    if die is None:
+        victim = _spend_chakra(victim, roll.at, RESIST_OF[roll.kind], roll.poison)
+    success = die is None or roll.passes(die)
+    victim, events = _consequences(victim, roll, success)
+    return _forget_expired(victim, roll.at), [Rolled(roll, die, success), *events]
+
+
+def _consequences(victim: Victim, roll: Roll, success: bool) -> Step:
+    body = victim.body
+    if roll.plain:
+        return _carry_stun(victim, roll, success), []
+    if roll.kind in (Kind.POISON, Kind.LASTING):
+        running = body.poisoning(roll.poison)
+        assert running
+        check = poisoning.lasting_check if running.is_lasting else poisoning.active_resist
+        return check(victim, running, success)
+    if roll.kind is Kind.WAKE:
+        return _try_to_wake(victim, roll, success)
+    call = body.calls[0]
+    victim = victim.having(calls=body.calls[1:])
+    if success:
+        return victim, []
+    if roll.kind is Kind.DEATH:
+        return condition.start_dying(victim, call)
+    return condition.knock_out(victim, roll.at, call.modifier)
+
+
+def _try_to_wake(victim: Victim, roll: Roll, success: bool) -> Step:
+    asleep = victim.body.unconscious
+    assert asleep
+    if success:
+        return condition.wake(victim, roll.at)
+    # An early try, when someone revives them, leaves the hourly one where it is.
+    due = asleep.due + HOUR if roll.at >= asleep.due else asleep.due
+    victim = victim.having(unconscious=replace(asleep, due=due, tries=asleep.tries + 1))
+    return victim, [Continues(due)]
+
+
+def revival(victim: Victim, at: int) -> tuple[Victim, Roll]:
+    """The waking roll that someone's help allows, once a round."""
+    asleep = victim.body.unconscious
+    if asleep is None or victim.body.dying:
+        raise Refusal(f"Only the unconscious can be revived, and they are {victim.body.condition}.")
+    if asleep.last_revival is not None and at - asleep.last_revival < victim.round_length:
+        raise Refusal("Someone has already tried to revive them this round.")
+    asleep = replace(asleep, last_revival=at)
+    victim = victim.having(unconscious=asleep)
+    return victim, targets.roll_for(victim, min(at, asleep.due), asleep)
+
+
+def _carry_stun(victim: Victim, roll: Roll, success: bool) -> Victim:
+    if roll.kind is Kind.DISTRACTION:
+        return victim.having(stun=None)
+    if roll.kind is not Kind.STUN:
+        return victim
+    # Standing penalties count in the Distraction roll anyway; only this blow's carry over.
+    standing = targets.plain_roll(victim, Kind.STUN, roll.at).terms
+    penalty = sum(min(0, value) for _, value in roll.terms[len(standing) :])
+    return victim.having(stun=Stun(roll.at, penalty, not success))
+
+
+def _forget_expired(victim: Victim, at: int) -> Victim:
+    body = victim.body
+    if all(each.stands(at) for each in (*body.reactions, *body.penalties)):
+        return victim
+    due = targets.next_due(victim)
+    at = at if due is None else min(at, due)  # An overdue roll still takes those of its own time.
+    return victim.having(
+        reactions=tuple(each for each in body.reactions if each.stands(at)),
+        penalties=tuple(each for each in body.penalties if each.stands(at)),
+    )
+
+
+def spend_ki(victim: Victim, roll: Roll, points: int) -> tuple[Victim, Roll]:
+    if not within("Ki", points, 0, MOST_KI):
+        return victim, roll
+    for penalty in victim.penalties(roll.at):
+        if penalty.no_ki:
+            raise Refusal(f"{_source(penalty)} bars Ki: {penalty.text}.")
+    if points > (left := victim.sheet.vital(Vital.KI)):
+        raise Refusal(f"That takes {points} Ki, and there is {left} left.")
+    victim = replace(victim, sheet=victim.sheet.spending(Vital.KI, points))
+    return victim, roll.plus(listed("Ki", points))
+
+
+def cheat_death(victim: Victim, at: int) -> Step:
+    """Undo a failed Resist Death with a point of Chakra."""
+    assert victim.body.dying
+    victim = _spend_chakra(victim, at, Resist.KNOCKOUT, victim.body.dying.poison)
+    victim = condition.stop_dying(victim, at)
+    events: list[Event] = [Noted("Spends a point of Chakra, and Resist Death passes after all.")]
+    return victim, [*events, Became(victim.body.condition)]
+
+
+def _spend_chakra(victim: Victim, at: int, resist: Resist, poison: str) -> Victim:
+    for penalty in victim.penalties(at):
+        if penalty.no_chakra:
+            raise Refusal(f"{_source(penalty)} bars Chakra: {penalty.text}.")
+    if victim.sheet.vital(Vital.CHAKRA) <= 1:
+        raise Refusal("That is the last point of Chakra, and spending it would kill.")
+    victim = replace(victim, sheet=victim.sheet.spending(Vital.CHAKRA, 1))
+    bonus = Penalty(text="Chakra", poison=poison, resists={resist: MODIFIERS["Chakra"]})
+    if victim.body.poisoning(poison) and bonus not in victim.body.penalties:
+        return victim.having(penalties=(*victim.body.penalties, bonus))
+    return victim
+
+
+def _source(penalty: Penalty) -> str:
+    return f"A penalty from {penalty.poison}" if penalty.poison else "A penalty"

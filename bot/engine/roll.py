@@ -1,0 +1,77 @@
+"""A resist roll: a sum of named terms against two d10."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+import data
+from bot.engine.basics import Count, Name, Number, Record, Time
+from bot.engine.sheet import Resist, Word
+
+Dice = Callable[[], int]
+Term = tuple[Name, Number]
+
+CRITICAL_SUCCESS = 0
+CRITICAL_FAILURE = 99
+MODIFIERS: dict[str, int] = data.read("tables")["modifiers"]
+
+
+class Kind(Word):
+    POISON = "poison"
+    KNOCKOUT = "knockout"
+    DEATH = "death"
+    STUN = "stun"
+    DISTRACTION = "distraction"
+    MAGIC = "magic"
+    PRIMAL_NATURE = "primal-nature"
+    LASTING = "lasting"
+    WAKE = "wake"
+
+
+# The `/resist` that answers each kind of roll, and the number on the sheet that it starts from.
+ANSWERED_BY = {kind: kind for kind in Kind} | {
+    Kind.LASTING: Kind.PRIMAL_NATURE,
+    Kind.WAKE: Kind.KNOCKOUT,
+}
+RESIST_OF = {
+    kind: Resist.KNOCKOUT if answer is Kind.DEATH else Resist(answer.value)
+    for kind, answer in ANSWERED_BY.items()
+}
+TITLES = {kind: f"Resist {answer.label}" for kind, answer in ANSWERED_BY.items()}
+
+
+def listed(name: str, times: int = 1) -> Term:
+    return name, MODIFIERS[name] * times
+
+
+def passing_faces(target: int) -> int:
+    """How many of the hundred results succeed: those at or under it, always 00, never 99."""
+    return min(max(target + 1, CRITICAL_SUCCESS + 1), CRITICAL_FAILURE)
+
+
+class Roll(Record, frozen=True):
+    kind: Kind
+    at: Time
+    terms: tuple[Term, ...]
+    poison: Name = ""
+    number: Count = 0
+    out_of: Count = 0
+    doomed: bool = False  # It fails automatically, unless the dice show 00.
+    plain: bool = False  # Nothing called for it, and nothing follows from it.
+
+    @property
+    def target(self) -> int:
+        return sum(value for _, value in self.terms)
+
+    def passes(self, die: int) -> bool:
+        return die == CRITICAL_SUCCESS if self.doomed else die < passing_faces(self.target)
+
+    def plus(self, *terms: Term) -> "Roll":
+        return replace(self, terms=self.terms + tuple(term for term in terms if term[1]))
+
+    def is_same(self, other: "Roll") -> bool:
+        """Whether both are the same turn to roll, whatever has changed in the sum."""
+        return all(
+            getattr(self, field) == getattr(other, field)
+            for field in ("kind", "at", "poison", "number")
+        )
