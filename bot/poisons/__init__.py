@@ -1,0 +1,1 @@
+"""Poisons as people write them: TOML, the book's stat blocks, and the built-in catalogue."""
