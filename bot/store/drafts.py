@@ -1,0 +1,36 @@
+"""What a button needs and its id cannot hold."""
+
+from typing import TypeVar
+
+from msgspec import json
+
+from bot.store.database import Db
+from bot.store.records import Verb
+
+T = TypeVar("T")
+
+
+def put(
+    db: Db, campaign: int, person: int, purpose: Verb, token: int, draft: object, expires_at: int
+) -> None:
+    values = (token, campaign, person, purpose, expires_at, json.encode(draft))
+    db.execute("INSERT INTO drafts VALUES (?, ?, ?, ?, ?, ?)", values)
+
+
+def keep_newest(db: Db, campaign: int, person: int, purpose: Verb, most: int) -> None:
+    db.execute(
+        "DELETE FROM drafts WHERE rowid IN (SELECT rowid FROM drafts WHERE campaign = ? "
+        "AND person = ? AND purpose = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
+        (campaign, person, purpose, most),
+    )
+
+
+def take(db: Db, campaign: int, purpose: Verb, token: int, kind: type[T]) -> T | None:
+    where = "FROM drafts WHERE token = ? AND campaign = ? AND purpose = ?"
+    row = db.execute(f"SELECT doc {where}", (token, campaign, purpose)).fetchone()
+    db.execute(f"DELETE {where}", (token, campaign, purpose))
+    return json.decode(row[0], type=kind) if row else None
+
+
+def erase(db: Db, campaign: int) -> None:
+    db.execute("DELETE FROM drafts WHERE campaign = ?", (campaign,))
