@@ -1,0 +1,136 @@
+"""Campaigns: making and deleting them, their GMs and their settings."""
+
+from msgspec.structs import replace
+
+from bot.engine import condition, names, span
+from bot.engine.basics import Record, Refusal, within
+from bot.game import access, cast, delivery, limits
+from bot.game.table import Table
+from bot.store import campaigns, history
+from bot.store.clock import Clock
+from bot.store.records import LONGEST_ROUND, LONGEST_WAIT, Campaign, Character, Mode, Track
+
+
+class Changes(Record, frozen=True):
+    """None leaves a setting as it is."""
+
+    rolls: Mode | None = None
+    wait: str | None = None
+    round_length: str | None = None
+    typed_dice: bool | None = None
+    felt_only: bool | None = None
+    gm_channel: int | None = None  # 0: none.
+
+
+def change_settings(table: Table, changes: Changes) -> None:
+    if changes == Changes():
+        return
+    access.require_gm(table, "change the settings")
+    values = {
+        "rolls": changes.rolls,
+        "wait": _seconds("The wait", changes.wait, LONGEST_WAIT),
+        "round_length": _seconds("A round", changes.round_length, LONGEST_ROUND),
+        "typed_dice": changes.typed_dice,
+        "felt_only": changes.felt_only,
+    }
+    if given := {name: value for name, value in values.items() if value is not None}:
+        table.update(settings=replace(table.campaign.settings, **given))
+        table.stir(table.campaign.agenda)
+        said = (f"{name.replace('_', ' ')} {_spelled(value)}" for name, value in given.items())
+        table.note(f"Settings: {', '.join(said)}.", post=False, override=True)
+    if changes.gm_channel is not None:
+        table.update(gm_channel=changes.gm_channel)
+        table.reached |= delivery.redirect_secrets(table.db, table.campaign)
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return span.spell(value) if isinstance(value, int) else str(value)
+
+
+def _seconds(what: str, typed: str | None, longest: int) -> int | None:
+    if typed is None:
+        return None
+    length = span.parse(typed)
+    if length.rounds or length.seconds > longest:
+        raise Refusal(f"{what} must be from 1 second to {span.spell(longest)}, not {length}.")
+    return length.seconds
+
+
+def name_gm(table: Table, who: int, *, remove: bool) -> None:
+    access.require_manager(table, "name GMs")
+    gms = [each for each in table.campaign.gms if each != who]
+    if remove and len(gms) == len(table.campaign.gms):
+        raise Refusal("They are not among this campaign's named GMs.")
+    if who == table.campaign.guild and not remove:
+        raise Refusal("That role is everyone, and a GM sees every secret. Name a smaller one.")
+    gms += [] if remove else [who]
+    within("The number of named GMs", len(gms), 0, limits.GMS)
+    table.update(gms=tuple(gms))
+
+
+def create(table: Table, scope: int, name: str) -> Campaign:
+    access.require_manager(table, "create a campaign")
+    existing = campaigns.of_guild(table.db, table.campaign.guild)
+    if any(each.scope == scope for each in existing):
+        raise Refusal("That place has a campaign of its own already.")
+    if len(existing) >= limits.CAMPAIGNS:
+        raise Refusal(f"A server can have {limits.CAMPAIGNS} campaigns at most.")
+    campaign = Campaign(0, table.campaign.guild, scope, Clock(table.real), names.clean_name(name))
+    return campaigns.add(table.db, replace(campaign, last_gm=table.actor.id))
+
+
+def strays(table: Table, home: Campaign) -> list[tuple[Table, Character]]:
+    """Other campaigns' characters who are poisoned in a place that `home` now covers."""
+    access.require_manager(table, "move characters")
+
+    def poisoned_there(track: Track) -> bool:
+        places = [track.places.get(each.poison.name, ()) for each in track.body.poisonings]
+        covering = (campaigns.covering(table.db, home.guild, p) for p in places if home.scope in p)
+        return any(each and each.id == home.id for each in covering)
+
+    found = []
+    for campaign in campaigns.of_guild(table.db, home.guild):
+        if campaign.id != home.id:
+            other = table.other(campaign)
+            for character in filter(None, map(other.find, campaign.agenda)):
+                if any(map(poisoned_there, (character.open, *character.secrets.values()))):
+                    found.append((other, character))
+    return found
+
+
+def move_strays(table: Table) -> list[str]:
+    moving = strays(table, table.campaign)
+    if not moving:
+        raise Refusal("Nobody is left to move.")
+    within("The number of characters", len(table.roster()) + len(moving), 0, limits.CHARACTERS)
+    for other, character in moving:
+        other.remove(character)
+        other.undoable = table.undoable = False
+        history.forget(table.db, other.campaign.id)  # An undo there would bring back a twin.
+        name = cast.free_name(table.roster(), character.name)
+        table.add(transplanted(replace(character, name=name), table.now - other.now))
+    return [character.name for _, character in moving]
+
+
+def transplanted(character: Character, seconds: int) -> Character:
+    """For another campaign, whose clock shows `seconds` more. Its open rolls are asked afresh."""
+
+    def moved(track: Track) -> Track:
+        body = condition.redated(track.body, seconds) if seconds else track.body
+        undone = None if track.undone_until is None else track.undone_until + seconds
+        return replace(track, body=body, ask=None, offers={}, undone_until=undone)
+
+    secrets = {tag: moved(track) for tag, track in character.secrets.items()}
+    return replace(character, open=moved(character.open), secrets=secrets, held_until=None)
+
+
+def check_delete(table: Table) -> None:
+    access.require_manager(table, "delete a campaign")
+
+
+def delete(table: Table) -> None:
+    check_delete(table)
+    campaigns.delete(table.db, table.campaign.id)
+    table.found = table.campaign  # There is nothing left to save.

@@ -1,0 +1,162 @@
+"""One track of one character at the table: where the game meets the engine."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec.structs import replace
+
+from bot.engine import tiers
+from bot.engine.basics import Refusal
+from bot.engine.body import Body, Condition, Victim
+from bot.engine.events import Became, Event, Felt, Hurt, Noted, Rolled, Step
+from bot.engine.levels import FEELINGS
+from bot.engine.roll import Kind
+from bot.game.table import STALE, News, Table, new_token
+from bot.store.entries import EVERYONE, GMS, Entry
+from bot.store.records import OPEN, Character, Track, Verb
+
+Offer = tuple[Verb, int]
+
+
+@dataclass(slots=True)
+class Patient:
+    table: Table
+    id: int
+    secret: int = OPEN
+
+    @property
+    def character(self) -> Character:
+        return self.table.character(self.id)
+
+    @property
+    def track(self) -> Track:
+        character = self.table.character(self.id)
+        track = character.secrets.get(self.secret) if self.secret else character.open
+        if track is None:
+            raise Refusal(STALE)
+        return track
+
+    @property
+    def body(self) -> Body:
+        return self.track.body
+
+    @property
+    def victim(self) -> Victim:
+        character = self.table.character(self.id)
+        round_length = self.table.campaign.settings.round_length
+        if self.secret:
+            return Victim(character.sheet, self.body, character.open.body, round_length)
+        return Victim(character.sheet, character.open.body, None, round_length)
+
+    def update(self, **changes: Any) -> None:
+        """Change fields of the character."""
+        self.table.save(replace(self.character, **changes))
+
+    def change(self, **changes: Any) -> None:
+        """Change fields of the track."""
+        track = replace(self.track, **changes)
+        if self.secret:
+            self.update(secrets=self.character.secrets | {self.secret: track})
+        else:
+            self.update(open=track)
+
+    def become(self, victim: Victim) -> None:
+        self.change(body=victim.body)
+        if victim.sheet is not self.character.sheet:
+            self.update(sheet=victim.sheet)
+
+    def take(self, step: Step, poison: str = "", *more: Offer, **marks: Any) -> News:
+        """Keep the state that a step of the engine leads to, and report its events."""
+        victim, events = step
+        self.become(victim)
+        offers = (*self._offers(victim, events), *more)
+        return self.report(poison, events=tuple(events), offers=offers, **marks)
+
+    def note(self, text: str, poison: str = "", *, post: bool = True, **marks: Any) -> News:
+        news = self.report(poison, events=(Noted(text),), **marks)
+        if not post:
+            news.channel = None
+        return news
+
+    def report(self, poison: str, *, private: bool = False, **fields: Any) -> News:
+        table, character, track = self.table, self.character, self.track
+        concealed = bool(self.secret) or character.hidden
+        audience = GMS if concealed else table.actor.id if private else EVERYONE
+        fields.setdefault("at", table.now)
+        fields.setdefault("by", table.actor.id)
+        entry = Entry(
+            **fields,
+            character=self.id,
+            name=character.name,
+            owner=character.owner,
+            track=self.secret,
+            audience=audience,
+        )
+        keeper = (track.keeper or table.campaign.last_gm) if concealed else 0
+        table.news.append(News(entry, self.channel(poison), keeper))
+        return table.news[-1]
+
+    def channel(self, poison: str) -> int:
+        """Where the poison was applied; else here; else where the character was last poisoned."""
+        places = self.track.places
+        place = places.get(poison) if poison else None
+        place = place or self.table.place or next(reversed(places.values()), ())
+        return place[0] if place else 0
+
+    def offer(self, verb: Verb, poison: str = "") -> Offer:
+        """A button that works once, and only until the next of its kind is offered."""
+        token = new_token()
+        self.change(offers=self.track.offers | {verb: (token, poison)})
+        return verb, token
+
+    def accept(self, verb: Verb, token: int) -> str:
+        """Use up an offer. Returns the poison that it was about."""
+        offers = dict(self.track.offers)
+        offered, poison = offers.pop(verb, (None, ""))
+        if offered != token:
+            raise Refusal(STALE)
+        self.change(offers=offers)
+        return poison
+
+    def _offers(self, victim: Victim, events: Iterable[Event]) -> list[Offer]:
+        """The choices that these events put before the GM."""
+        offers: list[Offer] = []
+        failed = None
+        for event in events:
+            if isinstance(event, Rolled):
+                failed = None if event.success else event.roll
+                if failed and failed.plain and failed.kind is Kind.DEATH:
+                    offers.append(self.offer(Verb.START_DYING))
+                elif failed and failed.plain and failed.kind is Kind.KNOCKOUT:
+                    offers.append(self.offer(Verb.FALL))
+            elif isinstance(event, Felt):
+                offers += self._tier_offers(victim) if event.level else []
+                if self.secret:
+                    offers += [(Verb.SYMPTOMS, 0), (Verb.REVEAL, 0)]
+            elif isinstance(event, Hurt):
+                if event.damage and not event.hitpoints and not victim.is_unconscious:
+                    offers.append(self.offer(Verb.CALL_KNOCKOUT, failed.poison if failed else ""))
+            elif isinstance(event, Became) and failed:
+                if self.secret:
+                    offers.append((Verb.REVEAL, 0))
+                elif event.condition is Condition.UNCONSCIOUS:
+                    offers += [self.offer(verb, failed.poison) for verb in (Verb.SOFTEN, Verb.WAKE)]
+        return offers
+
+    def _tier_offers(self, victim: Victim) -> list[Offer]:
+        # A tier that the failure has just opened is the last one.
+        reaction = victim.body.reactions[-1]
+        waiting = [r for r in victim.body.unchosen(self.table.now) if r.poison == reaction.poison]
+        lethal = FEELINGS[reaction.level].offers_lethal
+        wanted = {
+            Verb.PICKER: waiting == [reaction],  # One picker, however many tiers are open.
+            Verb.ASK_DAMAGE: reaction.asks_damage or lethal,
+            Verb.ASK_KNOCKOUT: tiers.offers_knockout(victim, reaction),
+        }
+        return [(verb, reaction.failure) for verb, offered in wanted.items() if offered]
+
+
+def tracks(table: Table, character: int) -> list[Patient]:
+    found = table.find(character)
+    return [Patient(table, character, each) for each in (OPEN, *found.secrets)] if found else []

@@ -1,0 +1,121 @@
+"""Turning an action's news into posts in the outbox, and editing asks into their results."""
+
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from bot.engine.events import Continues, Noted, Rolled
+from bot.engine.roll import Kind
+from bot.game import sight
+from bot.game.table import News, Table, new_token
+from bot.store import outbox
+from bot.store.entries import EVERYONE, GMS, Entry, Post
+
+
+@dataclass(slots=True)
+class Reply:
+    """The answer that a person is waiting for, which can show one of the posts."""
+
+    token: str
+    pressed: int = 0  # The message whose button they pressed.
+    post: Post | None = None
+    echo: list[Entry] = field(default_factory=list)  # Shown in private if no post is.
+
+
+def queue(table: Table, reply: Reply | None) -> None:
+    news = [each for each in table.news if each.channel is not None]
+    if reply:
+        reply.echo = [each.entry for each in news if sight.may_see(table, each.entry)]
+    if table.closed or any(each.replaces for each in news):
+        news = _edit_asks(table, news, reply)
+
+    campaign = table.campaign
+    batches: dict[tuple[int, int], list[Entry]] = {}
+    for each in news:
+        entry = each.entry
+        if entry.audience == GMS:
+            batches.setdefault((campaign.gm_channel, each.keeper), []).append(entry)
+        elif entry.audience == EVERYONE and not (campaign.settings.felt_only and _idle(entry)):
+            batches.setdefault((each.channel or 0, 0), []).append(entry)
+
+    for (channel, keeper), entries in batches.items():
+        address = channel or keeper or table.actor.id or campaign.last_gm
+        token = (
+            reply.token if reply and not (reply.post or keeper) and address == table.here else ""
+        )
+        post = Post(
+            campaign.id,
+            address,
+            tuple(entries),
+            new_token(),
+            not channel,
+            keeper,
+            table.late,
+            token,
+        )
+        id = outbox.add(table.db, post)
+        table.reached.add(address)
+        if reply and token:
+            reply.post = replace(post, id=id)
+
+
+def _idle(entry: Entry) -> bool:
+    """A roll of the bot's from which nothing followed."""
+    return not entry.by and [type(event) for event in entry.events] == [Rolled, Continues]
+
+
+def _edit_asks(table: Table, news: list[News], reply: Reply | None) -> list[News]:
+    """Put each answer where it was asked. Returns the news that still needs a post."""
+    answers = {each.replaces: each for each in news if each.replaces}
+    placed: set[int] = set()
+    for post in outbox.asking(table.db, table.campaign.id):
+        if not any(token in answers or token in table.closed for token in post.asks()):
+            continue
+        pressed = reply is not None and reply.pressed == post.message != 0
+        entries: list[Entry] = []
+        for entry in post.entries:
+            token = entry.ask.token if entry.ask else 0
+            answer = answers.get(token)
+            if answer is None:
+                entries += [] if token in table.closed else [entry]
+            elif answer.entry.audience not in (EVERYONE, GMS):
+                entries.append(_closed(entry, "Rolled in private."))
+            elif _belongs_in_place(table, answer, post, pressed):
+                together = [answer, *(_follow_ups(answer, news) if pressed else ())]
+                # Whoever was pinged stays named, if the ask has only been reworded.
+                entries += [replace(answer.entry, ping=entry.ping and bool(answer.entry.ask))]
+                entries += [each.entry for each in together[1:]]
+                placed.update(map(id, together))
+            else:
+                entries.append(replace(answer.entry, brief=True, offers=()))
+        entries = entries or [_closed(post.entries[0], "No longer waiting.")]
+        post = replace(post, entries=tuple(entries), version=post.version + 1)
+        outbox.save(table.db, post)
+        table.reached.add(post.address)
+        if reply and pressed:
+            reply.post = post
+    return [each for each in news if id(each) not in placed]
+
+
+def _belongs_in_place(table: Table, answer: News, post: Post, pressed: bool) -> bool:
+    """Not if a digest or the reply to a `/resist` is about to show it in the same channel."""
+    if pressed or answer.entry.ask:
+        return True
+    return not table.digest and not (answer.entry.by and post.address == table.here)
+
+
+def _follow_ups(answer: News, news: list[News]) -> list[News]:
+    """What a roll leads straight to stays beside it, unless it must ping: an edit cannot."""
+
+    def follows(entry: Entry) -> bool:
+        roll = entry.ask.roll if entry.ask else None
+        called = roll is None or roll.kind in (Kind.KNOCKOUT, Kind.DEATH)
+        return called and not entry.ping and not entry.events
+
+    who = (answer.entry.character, answer.entry.track)
+    same = [each for each in news if (each.entry.character, each.entry.track) == who]
+    return [each for each in same if each is not answer and follows(each.entry)]
+
+
+def _closed(ask: Entry, text: str) -> Entry:
+    return replace(ask, ask=None, ping=False, events=(Noted(text),), brief=True)

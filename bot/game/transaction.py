@@ -1,0 +1,174 @@
+"""The one way to change state: check, roll, save, log, record for undo, schedule and queue."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from msgspec import Raw
+from msgspec.structs import replace
+
+from bot.engine.basics import Record, Refusal
+from bot.engine.roll import Dice
+from bot.game import access, limits, posting, turns
+from bot.game.posting import Reply
+from bot.game.table import STALE, Actor, Table
+from bot.store import campaigns, characters, database, history
+from bot.store.clock import Clock
+from bot.store.database import Db
+from bot.store.entries import GMS
+from bot.store.records import Action, Campaign, Place
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+PACE = 2000  # Real milliseconds between a campaign's ticks, so that none floods its channel.
+RETRY = 60_000
+_BATCH_CAMPAIGNS = 500
+_BATCH_ROLLS = 1000
+
+
+class Request(Record, frozen=True):
+    actor: Actor
+    guild: int
+    place: Place
+    real: int
+    campaign: int = 0  # Named by a button; otherwise it is the one that covers the place.
+
+
+@dataclass(slots=True)
+class Wakeups:
+    """What the background tasks must learn of. It fills up even if the action is then refused."""
+
+    addresses: set[int] = field(default_factory=set)
+    times: list[int] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Outcome(Generic[T]):
+    value: T
+    campaign: Campaign
+
+
+def act(
+    db: Db,
+    request: Request,
+    dice: Dice,
+    work: Callable[[Table], T],
+    reply: Reply | None,
+    woken: Wakeups,
+) -> Outcome[T]:
+    """Do a person's action. If `work` returns nothing, its news is the reply."""
+    found = _find(db, request)
+    wake_at = found and turns.wake_time(found)
+    if found and wake_at and wake_at <= request.real:
+        # Time's own rolls come first, and stand even if the action is refused.
+        with database.transaction(db):
+            _tick(db, found.id, request.real, dice, woken)
+        found = _find(db, request)
+    with database.transaction(db):
+        campaign = found or campaigns.add(db, _default(request))
+        table = Table(db, campaign, request.real, dice, request.actor, request.place)
+        actor = request.actor.id
+        if table.player(actor).pinged:
+            table.update_player(actor, pinged=False)
+        if access.is_gm(table):
+            table.update(last_gm=actor)
+        value = work(table)
+        for each in (table, *table.others):
+            turns.play(each, each.now)
+            _commit(each, reply if each is table and value is None else None, woken)
+    return Outcome(value, table.campaign)
+
+
+def look(db: Db, request: Request, dice: Dice, work: Callable[[Table], T]) -> T:
+    """Read without writing, or waiting for anyone who is."""
+    campaign = _find(db, request) or _default(request)
+    return work(Table(db, campaign, request.real, dice, request.actor, request.place))
+
+
+def tick(db: Db, real: int, dice: Dice, woken: Wakeups) -> int:
+    """Catch up one batch of the campaigns that are due. Returns how many rolls that took."""
+    rolls = 0
+    with database.transaction(db):
+        for id in campaigns.due(db, real, _BATCH_CAMPAIGNS):
+            rolls += _tick(db, id, real, dice, woken)
+            if rolls >= _BATCH_ROLLS:
+                break
+    return rolls
+
+
+def _tick(db: Db, id: int, real: int, dice: Dice, woken: Wakeups) -> int:
+    """One campaign's failure is its own: the rest of the batch goes on."""
+    try:
+        with database.savepoint(db):
+            campaign = campaigns.get(db, id)
+            assert campaign
+            table = Table(db, campaign, real, dice)
+            turns.catch_up(table, turns.wake_time(table.campaign) or real)
+            _commit(table, None, woken)
+            return table.rolls
+    except database.Error:
+        raise
+    except Exception:
+        log.exception("Campaign %d could not tick; it will be tried again in a minute", id)
+        campaigns.postpone(db, id, real + RETRY)
+        woken.times.append(real + RETRY)
+        return 0
+
+
+def _find(db: Db, request: Request) -> Campaign | None:
+    if not request.campaign:
+        return campaigns.covering(db, request.guild, request.place)
+    campaign = campaigns.get(db, request.campaign)
+    if campaign is None or campaign.guild != request.guild:
+        raise Refusal(STALE)
+    return campaign
+
+
+def _default(request: Request) -> Campaign:
+    return Campaign(0, request.guild, 0, Clock(request.real))
+
+
+def _commit(table: Table, reply: Reply | None, woken: Wakeups) -> None:
+    db, id = table.db, table.campaign.id
+    if not (table.stirred or table.news or table.campaign != table.found or not table.actor.id):
+        woken.addresses |= table.reached
+        return
+    turns.settle(table)
+    characters.save(db, filter(None, map(table.characters.get, table.changed)))
+    number = table.campaign.actions + 1
+    entries = [each.entry for each in table.news if each.entry.events]
+    history.append(db, id, number, [replace(e, offers=()) if e.offers else e for e in entries])
+    if action := _undo_record(table, number):
+        history.record(db, id, action)
+    unpruned = table.campaign.unpruned + len(entries) + 1
+    if unpruned >= limits.PRUNE_EVERY:
+        history.prune(db, id, limits.HISTORY, limits.UNDO)
+        unpruned = 0
+    posting.queue(table, reply)
+    table.update(actions=number, unpruned=unpruned, seen=table.real)
+    wake_at = turns.wake_time(table.campaign)
+    if wake_at is not None:
+        wake_at = max(wake_at, table.real + (0 if table.actor.id else PACE))
+        woken.times.append(wake_at)
+    campaigns.save(db, table.campaign, wake_at)
+    woken.addresses |= table.reached
+
+
+def _undo_record(table: Table, number: int) -> Action | None:
+    found, campaign = table.found, table.campaign
+    clock = found.clock.read_at(table.real) if campaign.clock is not found.clock else None
+    settings = found.settings if campaign.settings != found.settings else None
+    if not table.undoable or not (table.changed or clock or settings or table.homebrew):
+        return None
+    return Action(
+        number,
+        table.actor.id,
+        {id: Raw(table.before[id]) for id in table.changed},
+        clock,
+        settings,
+        table.homebrew,
+        secret=bool(table.news) and all(each.entry.audience == GMS for each in table.news),
+        reveals=table.reveals,
+    )

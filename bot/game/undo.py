@@ -1,0 +1,173 @@
+"""Undo: putting characters, the clock, settings and homebrew back as they were."""
+
+from dataclasses import dataclass
+
+from msgspec import Raw, json
+from msgspec.structs import replace
+
+from bot.engine import targets
+from bot.engine.basics import Refusal, plural
+from bot.game import access, brewing, cast, timekeeping
+from bot.game.patient import Patient, tracks
+from bot.game.table import Table
+from bot.store import characters, history, homebrew
+from bot.store.entries import EVERYONE, GMS, Entry
+from bot.store.records import Action, Character, Track
+
+_CHOICES = 25
+
+
+@dataclass(slots=True)
+class Plan:
+    action: Action
+    later: list[Action]
+    characters: dict[int, Character | None]  # As each is to be again.
+    secrets_only: bool
+    entries: dict[int, Entry]  # By row of history.
+
+    @property
+    def fingerprint(self) -> int:
+        """Changes if more has happened that the undo would reverse."""
+        return max(self.entries, default=0)
+
+
+def choices(table: Table) -> list[tuple[int, Entry]]:
+    return history.undoable(table.db, table.campaign.id, _CHOICES, people_only=False)
+
+
+def plan(table: Table, number: int | None) -> Plan:
+    access.require_gm(table, "undo")
+    db, campaign = table.db, table.campaign.id
+    if number is None:
+        latest = history.undoable(db, campaign, 1, people_only=True) or choices(table)
+        if not latest:
+            raise Refusal("There is nothing to undo.")
+        number = latest[0][0]
+    action, *later = history.actions_since(db, campaign, number) or [Action(0)]
+    if action.number != number or not number:
+        raise Refusal("That has been undone already, or is too long ago.")
+
+    sources = [action, *later] if action.clock else [action]
+    before = {id: doc for each in reversed(sources) for id, doc in each.characters.items()}
+    # Taking back a secret must not take back what the players have seen since.
+    secrets_only = action.secret and not any(
+        each.reveals and before.keys() & each.characters for each in later
+    )
+    resets = {each.number for each in later if action.settings and each.settings}
+
+    def reversed_too(of: int, entry: Entry) -> bool:
+        if of == number or action.clock or (of in resets and not entry.character):
+            return True
+        return entry.character in before and (entry.audience == GMS or not secrets_only)
+
+    entries = {
+        row: entry
+        for row, of, entry in history.since(db, campaign, number)
+        if reversed_too(of, entry)
+    }
+    restored = {id: characters.decode(doc) for id, doc in before.items()}
+    return Plan(action, later, restored, secrets_only, entries)
+
+
+def undo(table: Table, planned: Plan) -> None:
+    action = planned.action
+    table.undoable = False
+    _restore_homebrew(table, action)
+    sources = [action, *planned.later] if action.clock else [action]
+    if settings := next((each.settings for each in sources if each.settings), None):
+        table.update(settings=settings)
+        table.stir(table.campaign.agenda)
+    if action.clock:
+        # The wait for a player goes on from where it is; only game time turns back.
+        table.update(
+            clock=replace(action.clock, real=table.real, run=table.running_time), jump=None
+        )
+        table.stir(table.campaign.agenda)
+    _announce(table, planned)
+    for id, before in planned.characters.items():
+        _restore(table, id, before, secrets_only=planned.secrets_only)
+    for id in planned.characters:
+        if restored := table.find(id):  # Someone may have taken the name since.
+            others = [each for each in table.roster() if each.id != id and not each.hidden]
+            Patient(table, id).update(name=(name := cast.free_name(others, restored.name)))
+            cast.claim_name(table, name, id)
+
+    history.mark_undone(table.db, planned.entries)
+    history.forget(table.db, table.campaign.id, action.number)
+    for later in planned.later:
+        if (trimmed := _trimmed(later, planned)) != later:
+            history.record(table.db, table.campaign.id, trimmed)
+
+
+def _trimmed(later: Action, planned: Plan) -> Action:
+    """A later action's record, without what this undo has already put back."""
+    action = planned.action
+    if action.clock:
+        return Action(later.number, later.person, homebrew=later.homebrew)
+    snapshots = dict(later.characters)
+    for id in planned.characters.keys() & snapshots:
+        snapshot = characters.decode(snapshots.pop(id))
+        if planned.secrets_only and not later.secret and snapshot:
+            snapshots[id] = Raw(json.encode(_with_secrets_of(planned.characters[id], snapshot)))
+    return replace(
+        later, characters=snapshots, settings=None if action.settings else later.settings
+    )
+
+
+def _with_secrets_of(before: Character | None, current: Character) -> Character | None:
+    return before if current.hidden else replace(current, secrets=before.secrets if before else {})
+
+
+def _restore(table: Table, id: int, before: Character | None, *, secrets_only: bool) -> None:
+    current = table.find(id)
+    if secrets_only and current:
+        before = _with_secrets_of(before, current)
+    elif secrets_only and not (before and before.hidden):
+        return  # Deleted in the open since.
+    if before is None:
+        if current:
+            table.remove(current)
+        return
+    waiting = {each.ask.token for each in _tracks(current) if each.ask}
+    if current:
+        table.save(before)
+    else:
+        table.add(before, returning=True)
+    for patient in tracks(table, id):
+        ask = patient.track.ask
+        if ask and ask.token in waiting:
+            waiting.remove(ask.token)  # Nobody has answered it since, so it just stays.
+            continue
+        due = targets.next_due(patient.victim)
+        overdue = due is not None and due <= table.now
+        patient.change(ask=None, undone_until=table.now if overdue else None)
+    table.closed += waiting
+
+
+def _tracks(character: Character | None) -> list[Track]:
+    return [character.open, *character.secrets.values()] if character else []
+
+
+def _restore_homebrew(table: Table, action: Action) -> None:
+    """Homebrew is the server's, so another campaign may have changed it since."""
+    for tag, (before, after) in action.homebrew.items():
+        current = homebrew.get(table.db, table.campaign.guild, tag)
+        if not action.characters:
+            if current != after:
+                raise Refusal("That homebrew has been changed or used since. Edit it instead.")
+            if changed := before or after:
+                brewing.require_author(table, changed)
+        if current == after:
+            table.shelve(tag, before)
+
+
+def _announce(table: Table, planned: Plan) -> None:
+    """The notice counts only what the players saw."""
+    seen = [entry for entry in planned.entries.values() if entry.audience == EVERYONE]
+    if not seen:
+        table.note("Undid a secret action.", post=False, audience=GMS, override=True)
+        return
+    who = list(dict.fromkeys(entry.name for entry in seen if entry.name))
+    whose = f" for {', '.join(who[:10])}{' and others' * (len(who) > 10)}" * bool(who)
+    clock = f" The clock is back at {timekeeping.reading(table.now)}." * bool(planned.action.clock)
+    table.note(f"The GM has undone {plural(len(seen), 'step')}{whose}.{clock}", override=True)
