@@ -1,0 +1,123 @@
+"""A campaign's settings and clock, and the questions asked before large changes."""
+
+import msgspec
+
+from bot.cards.card import Button, Card, Colour, File, Panel, Press, Style, notice
+from bot.cards.entries import Moment
+from bot.cards.text import bold, escape
+from bot.engine import names, span
+from bot.engine.basics import plural
+from bot.game import access, archive, campaigning, limits, sight
+from bot.game.privacy import Holdings
+from bot.game.table import Table
+from bot.game.timekeeping import reading
+from bot.store.records import Campaign, Mode, Verb
+
+_MODES = {
+    Mode.ASK: "players are asked, and the bot rolls after the wait",
+    Mode.AUTO: "the bot rolls",
+    Mode.MANUAL: "every roll waits for the player or the GM",
+}
+
+
+def _name(campaign: Campaign) -> str:
+    return campaign.name or "This server's campaign"
+
+
+def settings(table: Table, eavesdroppers: list[str]) -> Card:
+    campaign = table.campaign
+    own = campaign.settings
+    said = [
+        bold(_name(campaign)),
+        f"Rolls: **{own.rolls}** ({_MODES[own.rolls]})",
+        f"Wait for a player: **{span.spell(own.wait)}** of real time",
+        f"A round: **{span.spell(own.round_length)}**",
+        f"Typed-in dice: **{'on' if own.typed_dice else 'off'}**",
+        f"Posts: **{'only what is felt or asked' if own.felt_only else 'every tick'}**",
+    ]
+    if access.is_gm(table):
+        where = f"<#{campaign.gm_channel}>" if campaign.gm_channel else "none, so secrets go by DM"
+        said.append(f"GM channel: {where}")
+    if eavesdroppers:
+        who = escape(names.shorten(", ".join(dict.fromkeys(eavesdroppers)), 500))
+        said.append(f"⚠️ Players may be able to read the GM channel, and so every secret: {who}.")
+    return Card(content="\n".join(said))
+
+
+def gms(table: Table, roles: set[int]) -> Card:
+    named = [f"<@{'&' * (id in roles)}{id}>" for id in table.campaign.gms]
+    return Card(content=f"GMs: {', '.join(['members with Manage Server', *named])}.")
+
+
+def clock(table: Table) -> Card:
+    own = table.campaign.clock
+    state = "paused" if own.paused else "running"
+    said = [f"It is **{reading(table.now)}**. The clock is {state}, at speed {own.speed:g}×."]
+    tracks = [t for c in sight.characters(table) for t in (c.open, *c.secrets.values())]
+    dues = [each.due for t in tracks if not t.body.dying for each in t.body.poisonings]
+    if dues:
+        said.append(f"The next roll is due {Moment(table.campaign, table.real).when()(min(dues))}.")
+    press = Press(Verb.NEXT_ROUND, table.campaign.id, number=table.now)
+    buttons = [Button("Next round", press, Style.MAIN)] * (own.paused and access.is_gm(table))
+    return Card([Panel("\n".join(said))], [buttons])
+
+
+def created(table: Table, campaign: Campaign) -> Card:
+    said = f"{campaign.name} now has its own characters, clock, GMs and settings."
+    strays = [character.name for _, character in campaigning.strays(table, campaign)]
+    if not strays:
+        return notice(said)
+    said += (
+        f" Poisoned there already: {names.shorten(', '.join(strays), 1000)}."
+        " Move them into it, with their time left? That cannot be undone."
+    )
+    press = Press(Verb.MOVE_CHARACTERS, campaign.id)
+    return notice(said, Button(f"Move {plural(len(strays), 'character')}", press, Style.MAIN))
+
+
+def confirm_delete(table: Table) -> Card:
+    question = (
+        f"Delete “{_name(table.campaign)}”, with {plural(len(table.roster()), 'character')} and "
+        "all its history? That cannot be undone; /campaign export keeps a copy."
+    )
+    button = Button("Delete", Press(Verb.DELETE_CAMPAIGN, table.campaign.id), Style.GRAVE)
+    return notice(question, button, colour=Colour.BAD)
+
+
+def exported(filename: str, content: bytes) -> Card:
+    said = "The whole campaign, **secrets included**, for `/campaign import`."
+    return Card(content=said, files=[File(filename, content)])
+
+
+def confirm_import(table: Table, found: archive.Archive, token: int) -> Card:
+    question = (
+        f"The file has {plural(len(found.characters), 'character')}, "
+        f"{plural(len(found.history), 'step')} of history and "
+        f"{plural(len(found.gms), 'named GM')}. It replaces “{_name(table.campaign)}” and its "
+        f"{plural(len(table.roster()), 'character')}. That cannot be undone."
+    )
+    press = Press(Verb.IMPORT_CAMPAIGN, table.campaign.id, number=token)
+    return notice(question, Button("Import", press, Style.GRAVE), colour=Colour.BAD)
+
+
+def privacy(table: Table, held: Holdings) -> Card:
+    said = (
+        "In this server I keep, under your Discord id: "
+        f"{plural(len(held.characters), 'character')}, "
+        f"{plural(len(held.history), 'step')} of history, {plural(len(held.homebrew), 'poison')} "
+        f"that you wrote, and {'your' if held.quiet_hours else 'no'} quiet hours. The file has "
+        "them. I cannot read messages. All of a server's data is removed "
+        f"{span.spell(limits.AFTER_LEAVING)} after I leave it."
+    )
+    card = notice(said, Button("Erase my data", Press(Verb.ERASE, table.campaign.id), Style.GRAVE))
+    card.files = [File(*archive.packed("my-data", msgspec.json.encode(held)))]
+    return card
+
+
+def confirm_erase(table: Table) -> Card:
+    question = (
+        "Erase your characters in this server, their history and your preferences? Poisons that "
+        "you wrote stay, without your name. That cannot be undone."
+    )
+    button = Button("Erase", Press(Verb.CONFIRM_ERASE, table.campaign.id), Style.GRAVE)
+    return notice(question, button, colour=Colour.BAD)

@@ -1,0 +1,101 @@
+"""One entry in words: as a block in a tick, or as a line in a digest or the history."""
+
+from dataclasses import dataclass
+
+from bot.cards import wording
+from bot.cards.text import bold, timestamp
+from bot.engine import span
+from bot.engine.events import Became, Rolled
+from bot.engine.roll import ANSWERED_BY
+from bot.game.timekeeping import reading
+from bot.store.entries import GMS, Entry
+from bot.store.records import Ask, Campaign
+
+
+@dataclass(slots=True)
+class Moment:
+    """When and where a message is worded, which decides how it gives times."""
+
+    campaign: Campaign
+    real: int
+
+    @property
+    def now(self) -> int:
+        return self.campaign.clock.now(self.real)
+
+    def when(self, at: int | None = None) -> wording.When:
+        """Timestamps while the clock runs; otherwise game time, counted from `at` or from now."""
+        clock, now = self.campaign.clock, self.now
+        relative = wording.after(now if at is None else at, self.campaign.settings.round_length)
+
+        def when(due: int) -> str:
+            if clock.paused or due - now < 60:
+                return relative(due)
+            real = timestamp(clock.when_game(due))
+            return real if clock.speed == 1 else f"{relative(due)} of game time ({real})"
+
+        return when
+
+
+def rolled(entry: Entry) -> Rolled | None:
+    first = entry.events[0] if entry.events else None
+    return first if isinstance(first, Rolled) else None
+
+
+def heading(entry: Entry) -> str:
+    made = rolled(entry)
+    roll = made.roll if made else entry.ask.roll if entry.ask else None
+    title = wording.heading(entry.name, roll) if roll else bold(entry.name) if entry.name else ""
+    return f"🔒 {title}" if title and entry.audience == GMS else title
+
+
+def block(entry: Entry, moment: Moment) -> list[str]:
+    """All but the heading."""
+    if entry.ask:
+        return _asking(entry, entry.ask, moment)
+    if entry.brief and (made := rolled(entry)):
+        return [
+            f"Target {wording.number(made.roll.target)} · {wording.result(made, entry.entered)}"
+        ]
+    if not entry.events:
+        wait = moment.campaign.settings.wait
+        return [
+            "A fight is slower than its game time, so this poison holds here for the GM.",
+            f"-# Left alone, it runs on after {span.spell(wait)}.",
+        ]
+    said = wording.lines(entry.events, moment.when(entry.at), entered=entry.entered)
+    if entry.track and any(isinstance(event, Became) for event in entry.events):
+        said.append("-# That takes effect when the poison is revealed.")
+    return said
+
+
+def line(entry: Entry) -> str:
+    """Who, and what came of it, without the sum."""
+    made = rolled(entry)
+    result = [f"{wording.result(made, entry.entered).replace('**', '')}."] if made else []
+    said = " ".join(result + wording.lines(entry.events[len(result) :], None))
+    return " · ".join(filter(None, (heading(entry), said)))
+
+
+def small_print(entry: Entry, *marks: str) -> str:
+    """The sum and the game time, to go under `line`."""
+    made = rolled(entry)
+    parts = [wording.addition(made.roll) if made else "", reading(entry.at), *marks]
+    return f"-# {' · '.join(filter(None, parts))}"
+
+
+def waits_for(ask: Ask, owner: int, secret: bool, moment: Moment) -> str:
+    who = "the GM" if secret or not owner or ask.roll is None else "the player or the GM"
+    if ask.deadline is None:
+        return f"waits for {who}"
+    if moment.campaign.clock.paused:
+        return f"waits for {who}, or for the next round"
+    return f"the bot rolls {timestamp(moment.campaign.clock.when_run(ask.deadline))}"
+
+
+def _asking(entry: Entry, ask: Ask, moment: Moment) -> list[str]:
+    if ask.roll is None:
+        return ["No more rolls until the GM confirms the death or spares them."]
+    command = f"`/resist {ANSWERED_BY[ask.roll.kind]}`"
+    waiting = waits_for(ask, entry.owner, bool(entry.track), moment)
+    return [wording.addition(ask.roll), f"-# Press Roll or use {command} · {waiting}"]

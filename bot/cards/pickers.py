@@ -1,0 +1,74 @@
+"""The GM's private picker for a penalty tier, and the forms that a tick's buttons open."""
+
+from bot.cards import wording
+from bot.cards.card import Button, Card, Field, Form, Menu, Panel, Press, Row, Style
+from bot.cards.text import bold, escape
+from bot.engine import tiers
+from bot.engine.basics import plural
+from bot.engine.body import Reaction
+from bot.engine.levels import Tier
+from bot.game.patient import Patient
+from bot.store.records import Verb
+
+_LOWER = (Tier.EXTREME, Tier.MAJOR, Tier.SMALL)
+_HARM = [
+    Field("damage", "Hitpoint damage", "Stays until healed"),
+    Field("red", "Red damage", "Each point is −10 to every resist"),
+]
+
+
+def _press(verb: Verb, patient: Patient, number: int = 0) -> Press:
+    return Press(verb, patient.table.campaign.id, patient.id, patient.secret, number)
+
+
+def picker(patient: Patient, reaction: Reaction) -> Card:
+    def button(label: str, verb: Verb, style: Style = Style.OTHER) -> Button:
+        return Button(label, _press(verb, patient, reaction.failure), style)
+
+    own: dict[str, str] = {}
+    lower: dict[str, str] = {}
+    for tier, menu in tiers.menus(reaction).items():
+        options = lower if tier in _LOWER and tier is not reaction.tier else own
+        options |= {name: f"{tier.label}: {entry.text}" for name, entry in menu.items()}
+    body = patient.body
+    others = [each for each in body.unchosen(patient.table.now) if each.failure != reaction.failure]
+    picks = [escape(each.text) for each in body.penalties if each.failure == reaction.failure]
+    said = [
+        bold(f"{patient.character.name} · {reaction.poison}"),
+        wording.feeling(reaction.level),
+        f"Chosen. {'; '.join(picks)}" if reaction.chosen else "Pick two or three entries.",
+        f"-# {plural(len(others), 'more tier')} to be chosen" * bool(others),
+    ]
+    undecided = [button("Pick for me", Verb.PICK_FOR_ME, Style.MAIN)] * (not reaction.chosen)
+    undecided += [button("No penalty", Verb.PICK_NOTHING)] * (not reaction.chosen)
+    rows: list[Row] = [
+        Menu("Pick from this tier", _press(Verb.PICK, patient, reaction.failure), own, True),
+        Menu("Or from lower ones", _press(Verb.PICK_LOWER, patient, reaction.failure), lower, True),
+        [*undecided, button("Write my own", Verb.WRITE_PENALTY)],
+        [button("Deal damage or Red", Verb.ASK_DAMAGE)]
+        + [button("Call for Knockout", Verb.ASK_KNOCKOUT)]
+        * tiers.offers_knockout(patient.victim, reaction)
+        + [Button("Next tier", _press(Verb.PICKER, patient, r.failure)) for r in others[:1]],
+    ]
+    return Card([Panel("\n".join(filter(None, said)))], rows)
+
+
+def penalty_form(patient: Patient, reaction: Reaction) -> Form:
+    fields = [
+        Field("text", "What happens", "Shown on the sheet while the tier lasts", long=True),
+        Field("all_resists", "Modifier to all resists", "Such as -20"),
+        *_HARM,
+    ]
+    press = _press(Verb.SAVE_PENALTY, patient, reaction.failure)
+    return Form(f"{reaction.tier.label} penalty: {patient.character.name}", press, fields)
+
+
+def damage_form(patient: Patient, reaction: Reaction) -> Form:
+    press = _press(Verb.SAVE_DAMAGE, patient, reaction.failure)
+    return Form(f"Damage to {patient.character.name}", press, _HARM)
+
+
+def symptoms_form(patient: Patient) -> Form:
+    hint = "Posted for all to see, with no word of poison"
+    field = Field("symptoms", "What do they feel?", hint, required=True, long=True)
+    return Form(f"Symptoms: {patient.character.name}", _press(Verb.SAVE_SYMPTOMS, patient), [field])

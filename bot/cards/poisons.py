@@ -1,0 +1,65 @@
+"""Poisons: a stat block, the list, and the offer to dose strangers."""
+
+from bot.cards import wording
+from bot.cards.card import Button, Card, Panel, Press, Style, paged
+from bot.cards.text import bold, escape
+from bot.engine import names
+from bot.engine.basics import plural, signed
+from bot.engine.poison import Effect, Poison
+from bot.game import sight
+from bot.game.dosing import Strangers
+from bot.game.table import Table
+from bot.store.records import Verb
+
+
+def stat_block(poison: Poison) -> Panel:
+    lasting = poison.lasting
+    aftermath = Effect(all_resists=lasting.all_resists, text=lasting.text)
+    failing = f", {lasting.damage} damage for each failure" * bool(lasting.damage)
+    fields = {
+        "Immediate Effect": f"{poison.immediate_effect.label}, up to {poison.max_effect.label}",
+        "Resist Penalty": signed(poison.resist_penalty),
+        "Active Resists": f"{poison.active_resists}, {poison.duration} apart",
+        "Onset": str(poison.onset or ""),
+        "Serving": f"{poison.serving_grams:g} g" if poison.serving_grams else "",
+        "First Effect": wording.effect(poison.first_effect),
+        "Each failure": wording.effect(poison.each_failure),
+        "Each level felt": wording.effect(poison.each_level),
+        "Lasting effect": f"checks {lasting.every} apart{failing}. {wording.effect(aftermath)}",
+        "Not automated": escape(poison.notes),
+        "Also called": escape(", ".join(poison.aliases)),
+    }
+    said = [bold(poison.name), escape(poison.description)]
+    said += [f"**{label}:** {value.strip()}" for label, value in fields.items() if value]
+    said.append(f"-# {escape(poison.source)}" * bool(poison.source))
+    return Panel("\n".join(filter(None, said)))
+
+
+def info(table: Table, typed: str) -> Card:
+    return Card([stat_block(sight.poison(table, typed))], public=table.shared)
+
+
+def in_brief(poison: Poison) -> str:
+    return (
+        f"{bold(poison.name)} · {signed(poison.resist_penalty)} · "
+        f"{poison.active_resists} × {poison.duration} · "
+        f"{poison.immediate_effect.label} to {poison.max_effect.label}"
+    )
+
+
+def listing(table: Table, page: int = 0) -> Card:
+    shelf = {names.key(brew.poison.name): brew for brew in sight.homebrew(table)}
+    said = []
+    for key, poison in sorted(sight.poisons(table).items()):
+        brew = shelf.get(key)
+        said.append(in_brief(poison) + (f" · homebrew{' 🔒' * (not brew.known)}" if brew else ""))
+    return paged("Poisons", said, Press(Verb.POISONS_PAGE, table.campaign.id, number=page), 20)
+
+
+def strangers(table: Table, unknown: Strangers | None) -> Card | None:
+    if unknown is None:
+        return None
+    press = Press(Verb.CREATE_NPCS, table.campaign.id, number=unknown.token)
+    create = Button(f"Create {plural(len(unknown.hints), 'NPC')} and dose", press, Style.MAIN)
+    said = [*map(escape, unknown.hints), "-# Nobody has been dosed yet."]
+    return Card([Panel("\n".join(said))], [[create]])

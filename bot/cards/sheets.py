@@ -1,0 +1,173 @@
+"""Characters: the sheet, the list, and the board of who has what."""
+
+from bot.cards import buttons, entries, wording
+from bot.cards.card import Button, Card, Panel, Press, Style, notice, paged
+from bot.cards.entries import Moment
+from bot.cards.text import bold, escape
+from bot.engine import targets
+from bot.engine.basics import plural
+from bot.engine.body import Body, Condition, Poisoning, Standing, Victim
+from bot.engine.roll import TITLES, Kind
+from bot.engine.sheet import Resist, Stat, Vital
+from bot.game import access, cast, quiet, sight
+from bot.game.patient import Patient
+from bot.game.table import STALE, Table
+from bot.game.timekeeping import reading
+from bot.store.entries import Entry
+from bot.store.records import OPEN, Character, Track, Verb
+
+
+def sheet(patient: Patient) -> Card:
+    table = patient.table
+    character = sight.character(table, patient.id)
+    if character is None:
+        return notice(STALE)
+    moment = Moment(table.campaign, table.real)
+    own, victim = character.sheet, Victim(character.sheet, character.open.body)
+    resists = []
+    for resist in Resist:
+        base = own.resist(resist)
+        target = targets.plain_roll(victim, Kind(resist), table.now, after_stun=False).target
+        label = "Knockout/Death" if resist is Resist.KNOCKOUT else resist.label
+        resists.append(
+            f"{label} **{base}**" + f" (now {wording.number(target)})" * (target != base)
+        )
+    said = [
+        _title(character),
+        " · ".join(resists[:3]),
+        " · ".join(resists[3:]),
+        "",
+        f"Hitpoints **{victim.hitpoints}** of {own.vital(Vital.HITPOINTS)}"
+        f" · Red **{victim.red}**, limit {victim.red_limit(table.now)}"
+        f" · Ki **{own.vital(Vital.KI)}** · Chakra **{own.vital(Vital.CHAKRA)}**",
+        "-# " + " · ".join(f"{stat.label} {own.stat(stat)}" for stat in Stat),
+    ]
+    if own.tolerances:
+        said.append(f"Tolerance: {escape(', '.join(own.tolerances))}")
+    for tag, track in _tracks(character):
+        if afflictions := _afflictions(character, track, moment) + _penalties(track.body, moment):
+            said += ["", *(["🔒 **Secret**"] if tag else []), *afflictions]
+    return Card([Panel("\n".join(said))], public=table.shared)
+
+
+def show(table: Table, character: str | None) -> Card:
+    """Looking at a sheet makes no character."""
+    own = cast.owned([each for each in table.roster() if not each.hidden], table.actor.id)
+    if not (character or own):
+        return notice(
+            "You have no character here yet. Make one with /character create, "
+            "or just use /resist and get one with every resist at 50."
+        )
+    return sheet(cast.meant(table, character))
+
+
+def roster(table: Table, page: int = 0) -> Card:
+    listed = sight.roster(table)
+    playing = {cast.owned(listed, each.owner)[0].id for each in listed if each.owner}
+    said = []
+    for character in sight.characters(table):
+        mine = character.owner == table.actor.id
+        notes = [each.poison.name for each in character.open.body.poisonings]
+        notes = ["yours" + ", active" * (character.id in playing)] * mine + notes
+        said.append(" · ".join([_title(character), *map(escape, notes)]))
+    turn = Press(Verb.CHARACTERS_PAGE, table.campaign.id, number=page)
+    return paged("Characters", said or ["None yet. Start with `/character create`."], turn, 20)
+
+
+def board(table: Table, page: int = 0, only: int = 0) -> Card:
+    moment = Moment(table.campaign, table.real)
+    blocks, asks = [], []
+    for character in sight.characters(table):
+        said = []
+        for tag, track in _tracks(character) if only in (0, character.id) else ():
+            lock = "🔒 " * bool(tag)
+            said += [lock + each for each in _afflictions(character, track, moment)]
+            if unchosen := track.body.unchosen(table.now):
+                said.append(
+                    f"{lock}{plural(len(unchosen), 'tier')} to be chosen: `/poison penalty`"
+                )
+            if track.ask and (access.is_gm(table) or character.owner == table.actor.id):
+                asks.append(Entry(0, (), character.id, character.name, track=tag, ask=track.ask))
+        if said:
+            blocks.append("\n".join([_title(character), *said]))
+    title = f"Poisonings · {reading(table.now)}{' · paused' * table.campaign.clock.paused}"
+    turn = Press(Verb.STATUS_PAGE, table.campaign.id, only, number=page)
+    card = paged(title, blocks or ["Nobody is poisoned."], turn, 8, "\n\n")
+    card.rows = [*buttons.under(asks, table.campaign.id)[:4], *card.rows]
+    card.public = table.shared
+    return card
+
+
+def preferences(table: Table, character: str | None) -> Card:
+    own = [c for c in sight.characters(table) if c.owner == table.actor.id and not c.hidden]
+    own = [cast.named(table, character).character] if character else own
+    default = f"{table.campaign.settings.rolls}, as the campaign"
+    hours = table.player(table.actor.id).quiet
+    said = [f"{bold(each.name)}: rolls {each.rolls or default}" for each in own]
+    said.append(f"Quiet hours: {escape(quiet.describe(hours)) if hours else 'none'}")
+    return Card([Panel("\n".join(said), "Preferences")])
+
+
+def confirm_delete(patient: Patient) -> Card:
+    press = Press(Verb.DELETE_CHARACTER, patient.table.campaign.id, patient.id)
+    question = f"Delete {patient.character.name}, with their sheet and all that affects them?"
+    return notice(question, Button("Delete", press, Style.GRAVE))
+
+
+def _tracks(character: Character) -> list[tuple[int, Track]]:
+    return [(OPEN, character.open), *character.secrets.items()]
+
+
+def _title(character: Character) -> str:
+    condition = character.open.body.condition
+    notes = ["NPC"] * (not character.owner) + [f"**{condition}**"] * (condition != Condition.AWAKE)
+    return "🔒 " * character.hidden + " · ".join([bold(character.name), *notes])
+
+
+def _afflictions(character: Character, track: Track, moment: Moment) -> list[str]:
+    body, secret = track.body, bool(track.poison)
+    said = [_poisoning(each, body, moment) for each in body.poisonings]
+    if secret:
+        hidden = [
+            "has run its course" * (not body.poisonings),
+            f"{body.damage} damage" * bool(body.damage),
+            f"{body.red} Red" * bool(body.red),
+            body.condition * (body.condition != Condition.AWAKE),
+        ]
+        if any(hidden):
+            said.append(f"{escape(track.poison)}, unrevealed: {', '.join(filter(None, hidden))}")
+    elif body.unconscious and not body.dying:
+        said.append(f"Next try to wake {moment.when()(body.unconscious.due)}")
+    if ask := track.ask:
+        what = TITLES[ask.roll.kind] if ask.roll else "Dead or spared"
+        target = f" at {wording.number(ask.roll.target)}" if ask.roll else ""
+        said.append(f"⏳ {what}{target}: {entries.waits_for(ask, character.owner, secret, moment)}")
+    return said
+
+
+def _poisoning(poisoning: Poisoning, body: Body, moment: Moment) -> str:
+    name = escape(poisoning.poison.name) + f" ×{poisoning.servings}" * (poisoning.servings > 1)
+    when = "stopped" if body.dying else moment.when()(poisoning.due)
+    when = "holds for the GM: `/clock round`" if poisoning.is_held else when
+    if poisoning.is_lasting:
+        return f"{name} · lasting effect · check {poisoning.lasting_failures + 1} {when}"
+    turn = f"resist {poisoning.rolled + 1} of {poisoning.active_resists}"
+    return f"{name} · {wording.meter(poisoning.course.level)} · {turn} {when}"
+
+
+def _penalties(body: Body, moment: Moment) -> list[str]:
+    def source(standing: Standing) -> str:
+        if standing.until is not None:
+            lasts = f"ends {moment.when()(standing.until)}"
+        else:
+            lasts = "until it is gone" if standing.poison else "until lifted"
+        return ", ".join(filter(None, (escape(standing.poison), lasts)))
+
+    said = []
+    for penalty in body.penalties:
+        if penalty.stands(moment.now):
+            bonuses = "".join(f" {n:+} to Resist {r.label}" for r, n in penalty.resists.items())
+            said.append(f"{escape(penalty.text)}{bonuses} ({source(penalty)})")
+    said += [f"{r.tier.label}, to be chosen ({source(r)})" for r in body.unchosen(moment.now)]
+    counts = {each: said.count(each) for each in said}
+    return [f"• {each}{f' ×{count}' * (count > 1)}" for each, count in counts.items()]

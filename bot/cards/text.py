@@ -1,0 +1,38 @@
+"""Markdown: the one place where users' text is made safe to show."""
+
+import re
+from datetime import UTC, datetime
+
+from bot.engine.names import printable
+
+_BREAK = "\u200b"
+_MARKUP = re.compile(r"[\\*_~`|\[\]<>#]|^[-+]|(?<!\d):(?=[\w+-]+:)")
+_LIST_ITEM = re.compile(r"^(\d+)\.(?= )")
+# A backslash does not stop every client from linking an address, or from seeing a mention.
+_LIVE = re.compile(r"@|<|:(?=//)|\.(?=\w+/)|(?<=www)\.", re.IGNORECASE)
+_OURS = re.compile(rf"\\(.)|<t:(\d+):\w>|^-# |\*\*|~~|`|{_BREAK}", re.MULTILINE)
+
+
+def escape(text: str) -> str:
+    """One line that never pings, links or formats."""
+    text = _LIST_ITEM.sub(r"\1\\.", _MARKUP.sub(r"\\\g<0>", printable(text)))
+    return _LIVE.sub(rf"\g<0>{_BREAK}", text)
+
+
+def bold(text: str) -> str:
+    return f"**{escape(text)}**"
+
+
+def timestamp(real: int) -> str:
+    return f"<t:{real // 1000}:R>"
+
+
+def plain(markdown: str) -> str:
+    """Our markdown as text for a file, a menu or a terminal."""
+
+    def unmarked(found: re.Match[str]) -> str:
+        if found[2]:
+            return datetime.fromtimestamp(int(found[2]), UTC).strftime("at %Y-%m-%d %H:%M UTC")
+        return found[1] or ""
+
+    return _OURS.sub(unmarked, markdown)

@@ -1,0 +1,154 @@
+"""Events in words, as markdown. Messages, the history and `simulate` all use these."""
+
+from collections.abc import Callable, Sequence
+from typing import assert_never
+
+from bot.cards.text import bold, escape
+from bot.engine import events as ev
+from bot.engine import span
+from bot.engine.basics import plural, signed
+from bot.engine.body import Condition
+from bot.engine.levels import FEELINGS, Level
+from bot.engine.poison import Effect
+from bot.engine.roll import CRITICAL_FAILURE, CRITICAL_SUCCESS, TITLES, Kind, Roll
+
+When = Callable[[int], str]  # A game time as "in 1 hour", or as a Discord timestamp.
+
+_CONDITIONS = {
+    Condition.AWAKE: "**Is awake.**",
+    Condition.UNCONSCIOUS: "**Falls unconscious.**",
+    Condition.DYING: "**Is dying.**",
+    Condition.DEAD: "**Is dead.**",
+}
+
+
+def after(at: int, round_length: int) -> When:
+    def when(due: int) -> str:
+        wait = due - at
+        if 0 < wait <= 5 * round_length and wait % round_length == 0 and wait < span.HOUR:
+            return f"in {plural(wait // round_length, 'round')}"
+        return f"in {span.spell(wait, units=2)}" if wait > 0 else "now"
+
+    return when
+
+
+def heading(name: str, roll: Roll) -> str:
+    turn = {
+        Kind.POISON: f"resist {roll.number} of {roll.out_of}",
+        Kind.LASTING: f"lasting check {roll.number}",
+        Kind.WAKE: f"waking try {roll.number}",
+    }
+    what = TITLES[roll.kind] if roll.plain else turn.get(roll.kind, TITLES[roll.kind])
+    return bold(" · ".join(filter(None, (name, roll.poison, what))))
+
+
+def number(value: int) -> str:
+    return str(value).replace("-", "−")
+
+
+def addition(roll: Roll) -> str:
+    """`90 Resist Poison − 30 Arsenic − 20 drift = 40`"""
+    parts = [
+        f"{('−' if value < 0 else '+') + ' ' + str(abs(value)) if place else number(value)} "
+        f"{escape(name)}"
+        for place, (name, value) in enumerate(roll.terms)
+    ]
+    doomed = " (fails automatically, except on 00)" * roll.doomed
+    return f"{' '.join(parts)} = {number(roll.target)}{doomed}"
+
+
+def result(rolled: ev.Rolled, entered: bool = False) -> str:
+    if rolled.die is None:
+        return "**spends Chakra: success**"
+    critical = "critical " * (rolled.die in (CRITICAL_SUCCESS, CRITICAL_FAILURE))
+    missed = rolled.die - rolled.roll.target
+    shows_margin = rolled.roll.kind is Kind.KNOCKOUT and not rolled.success and missed > 0
+    outcome = "success" if rolled.success else "failure" + f" by {missed}" * shows_margin
+    return f"**rolled {rolled.die:02}: {critical}{outcome}**{' (entered)' * entered}"
+
+
+def meter(level: Level) -> str:
+    return f"{'▰' * level}{'▱' * (Level.LETHAL - level)} {level.label}"
+
+
+def effect(own: Effect) -> str:
+    parts = [
+        f"{signed(own.resist_poison)} to Resist Poison" * bool(own.resist_poison),
+        f"{signed(own.all_resists)} to all resists" * bool(own.all_resists),
+        f"{own.damage} damage" * bool(own.damage),
+        f"{own.red} Red" * bool(own.red),
+    ]
+    numbers = ", ".join(filter(None, parts))
+    asked = "The GM gives its damage." * own.asks_damage
+    return " ".join(filter(None, (numbers and f"{numbers}.", asked, escape(own.text))))
+
+
+def feeling(level: Level) -> str:
+    tier, hours = FEELINGS[level].tier, FEELINGS[level].hours
+    if tier is None:
+        return "Feels No Effect."
+    lasts = f"for {span.spell(hours * span.HOUR)}" if hours else "until the poison is gone"
+    lethal = " Red damage is due at once." * FEELINGS[level].offers_lethal
+    return f"Feels **{level.label}**: {tier.label} penalty {lasts}.{lethal}"
+
+
+def lines(events: Sequence[ev.Event], when: When | None, *, entered: bool = False) -> list[str]:
+    """Without `when`, nothing is said of the next roll."""
+    said: list[str] = []
+    kind, feels = Kind.POISON, False
+    for event in events:
+        match event:
+            case ev.Rolled():
+                kind = event.roll.kind
+                said.append(f"{addition(event.roll)} · {result(event, entered)}")
+            case ev.Continues():
+                said += [next_roll(event, kind, when)] if when else []
+            case ev.Struck() | ev.Hurt() | ev.Called() if feels:
+                said[-1] += f" {_sentence(event, when)}"  # All that one failure brings is one line.
+            case _:
+                said.append(_sentence(event, when))
+                feels = isinstance(event, ev.Felt | ev.Hurt)
+    return said
+
+
+def next_roll(event: ev.Continues, kind: Kind, when: When) -> str:
+    if event.level is not None:
+        return f"Level {meter(event.level)} · next resist {when(event.due)}"
+    return f"Next {'try' if kind is Kind.WAKE else 'lasting check'} {when(event.due)}."
+
+
+def _sentence(
+    event: ev.Exposed | ev.Felt | ev.Struck | ev.Hurt | ev.Called | ev.Lingers | ev.Gone
+    | ev.Became | ev.Noted,
+    when: When | None,
+) -> str:  # fmt: skip
+    match event:
+        case ev.Exposed(joined=True):
+            return f"Takes more {bold(event.poison)}: now {plural(event.servings, 'serving')}."
+        case ev.Exposed():
+            servings = f", {event.servings} servings" * (event.servings > 1)
+            pace = f"{plural(event.active_resists, 'resist')}, one every {event.duration}"
+            start = f"\nLevel {meter(event.level)} · first resist {when(event.due)}" if when else ""
+            return (
+                f"Takes {bold(event.poison)}{servings}: {pace.replace('every 1 ', 'each ')}.{start}"
+            )
+        case ev.Felt():
+            return feeling(event.level)
+        case ev.Struck():
+            return f"{'First Effect: ' * event.first}{effect(event.effect)}"
+        case ev.Hurt():
+            damage = f"{event.damage} damage ({plural(event.hitpoints, 'hitpoint')} left)"
+            red = f"{event.red} Red ({event.total_red} of a limit of {event.red_limit})"
+            return f"Takes {' and '.join([damage] * bool(event.damage) + [red] * bool(event.red))}."
+        case ev.Called():
+            return f"{TITLES[event.kind]}{f' at {signed(event.modifier)}' * bool(event.modifier)}."
+        case ev.Lingers():
+            aftermath = effect(Effect(all_resists=event.all_resists, text=event.text))
+            return f"The active resists are over, and the poison lingers. {aftermath}".rstrip()
+        case ev.Gone():
+            return f"**All clear:** {escape(event.poison)} is gone."
+        case ev.Became():
+            return _CONDITIONS[event.condition]
+        case ev.Noted():
+            return escape(event.text)
+    assert_never(event)

@@ -1,0 +1,62 @@
+"""Sleeps until the earliest due time in the database, then ticks a batch of campaigns."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Iterable
+
+from bot.engine.roll import Dice
+from bot.game import transaction
+from bot.store import campaigns, upkeep
+from bot.store.database import Database, Db
+from bot.store.database import transaction as atomically
+from bot.tasks.alarm import Alarm, Idle, back_off, now
+
+log = logging.getLogger(__name__)
+
+
+class Scheduler:
+    def __init__(
+        self, database: Database, dice: Dice, idle: Idle | None, post: Callable[[set[int]], None]
+    ) -> None:
+        self._database, self._dice, self._post = database, dice, post
+        self._alarm = Alarm(idle)
+        self._next: int | None = 0
+        self._failures = 0
+        # Nothing is erased until Discord has said which servers the bot is in.
+        self.may_erase = False
+
+    def expect(self, times: Iterable[int | None]) -> None:
+        """Be awake at the earliest of these real times."""
+        earliest = min((at for at in (*times, self._next) if at is not None), default=None)
+        if earliest != self._next:
+            self._next = earliest
+            self._alarm.ring()
+
+    async def run(self) -> None:
+        while True:
+            if self._next is not None and self._next <= now():
+                await asyncio.create_task(self._tick())  # SimCord settles when a task ends.
+            else:
+                await self._alarm.sleep(self._next)
+
+    async def _tick(self) -> None:
+        self._next = None
+        real, woken = now(), transaction.Wakeups()
+        try:
+            self.expect(await self._database.run(lambda db: self._batch(db, real, woken)))
+            self._failures = 0
+        except Exception:
+            log.exception("The scheduler could not use the database; it will try again")
+            self._failures += 1
+            self._next = back_off(self._failures, 1000, 30_000)
+        self._post(woken.addresses)
+
+    def _batch(self, db: Db, real: int, woken: transaction.Wakeups) -> list[int | None]:
+        transaction.tick(db, real, self._dice, woken)
+        expiry = upkeep.next_expiry(db) if self.may_erase else None
+        if expiry is not None and expiry <= real:
+            with atomically(db):
+                for guild in upkeep.expire(db, real):
+                    log.info("Erased the data of server %d, which the bot has left", guild)
+            expiry = upkeep.next_expiry(db)
+        return [campaigns.next_wake(db), expiry]

@@ -1,0 +1,47 @@
+"""Options that several commands share, with their autocomplete."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from discord import app_commands
+from discord.app_commands import Choice
+
+from bot.engine.levels import Level
+from bot.game import suggestions
+from bot.game.table import Table
+from cogs.replies import Interaction, look
+
+Source = Callable[[Table, str], list[str]]
+
+LEVEL_CHOICES = [Choice(name=level.label, value=level.slug) for level in Level]
+SHARE = "Post it for everyone, without secrets"
+
+
+def choices(names: list[str]) -> list[Choice[Any]]:
+    return [Choice(name=name, value=name) for name in names]
+
+
+class _Suggested(app_commands.Transformer[Any]):
+    """Text with autocomplete, which only suggests: the action checks what is submitted."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+
+    async def transform(self, interaction: Interaction, value: str) -> str:
+        return value
+
+    async def autocomplete(self, interaction: Interaction, value: Any) -> list[Choice[Any]]:
+        return choices(await look(interaction, lambda table: self._source(table, value)))
+
+
+PoisonName = Annotated[str, _Suggested(suggestions.poisons)]
+HomebrewName = Annotated[str, _Suggested(suggestions.homebrew)]
+RunningPoison = Annotated[str, _Suggested(suggestions.running)]
+AnyCharacter = Annotated[str, _Suggested(suggestions.characters)]
+OwnCharacter = Annotated[str, _Suggested(suggestions.controlled)]
+CharacterList = Annotated[str, _Suggested(suggestions.character_lists)]
+
+
+def shared(table: Table, share: bool) -> Table:
+    table.shared = share
+    return table

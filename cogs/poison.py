@@ -1,0 +1,252 @@
+"""`/poison`: giving, watching and treating poisons."""
+
+from collections.abc import Callable
+
+import discord
+from discord import app_commands
+
+from bot.cards import odds as odds_cards
+from bot.cards import pickers, poisons, sheets
+from bot.cards.card import Card
+from bot.engine.basics import Refusal
+from bot.engine.levels import LEVELS
+from bot.engine.sheet import Resist
+from bot.game import cast, dosing, forecast, penalties, treatment
+from bot.game.table import Table
+from bot.game.treatment import Which
+from cogs.options import (
+    LEVEL_CHOICES,
+    SHARE,
+    AnyCharacter,
+    CharacterList,
+    PoisonName,
+    RunningPoison,
+    shared,
+)
+from cogs.replies import Interaction, actor, defer, guarded, perform, respond, show
+
+group = app_commands.Group(name="poison", description="Give, watch and treat poisons")
+
+_DOSE = {
+    "poison": "Which poison",
+    "servings": "How many servings: each after the first is −10",
+    "grams": "The amount in grams, instead of servings",
+    "injected": "Straight into the blood: −30",
+    "recent": "Overrule “affected recently”, which is +10",
+    "delay": "Time before the first roll, such as 10m",
+    "secret": "Rolled by the bot and told only to the GM",
+}
+_WHICH = {
+    "character": "Whose poisoning, if there are several",
+    "poison": "Which poison, if there are several",
+}
+_SECRET = "True for the secret one, if there are both"
+
+
+async def give(
+    interaction: Interaction, work: Callable[[Table, dosing.Risks], Card | None], campaign: int = 0
+) -> None:
+    """Give a dose, then tell the GM in private if it may well kill."""
+    risks: dosing.Risks = []
+    guilds: list[int] = []
+
+    def dose(table: Table) -> Card | None:
+        guilds.append(table.campaign.guild)
+        return work(table, risks)
+
+    if await respond(interaction, dose, campaign) and risks:
+        async with guarded(interaction):
+            odds = interaction.client.forecaster.odds
+            chances = [(name, (await odds(guilds[0], stakes)).dying) for name, stakes in risks]
+            warning = odds_cards.warning(risks[0][1].poison.name, chances)
+            if warning and interaction.response.is_done():
+                await show(interaction, warning)
+
+
+@group.command(description="Poison a member's character")
+@app_commands.describe(**_DOSE, target="Whose character; one is made if they have none")
+async def apply(
+    interaction: Interaction,
+    poison: PoisonName,
+    target: discord.Member | discord.User,
+    servings: int | None = None,
+    grams: float | None = None,
+    injected: bool = False,
+    recent: bool | None = None,
+    delay: str | None = None,
+    secret: bool = False,
+) -> None:
+    def work(table: Table, risks: dosing.Risks) -> None:
+        if target.bot or not isinstance(target, discord.Member):
+            raise Refusal("The target must be a person in this server. For NPCs, use /poison dose.")
+        order = dosing.Order(poison, servings, grams, injected, recent, delay, secret)
+        dosing.apply(table, order, actor(target), risks)
+
+    await give(interaction, work)
+
+
+@group.command(description="Poison several characters or NPCs at once")
+@app_commands.describe(**_DOSE, characters="Names, separated by commas; new ones can become NPCs")
+async def dose(
+    interaction: Interaction,
+    poison: PoisonName,
+    characters: CharacterList,
+    servings: int | None = None,
+    grams: float | None = None,
+    injected: bool = False,
+    recent: bool | None = None,
+    delay: str | None = None,
+    secret: bool = False,
+) -> None:
+    order = dosing.Order(poison, servings, grams, injected, recent, delay, secret)
+    await give(
+        interaction, lambda t, risks: poisons.strangers(t, dosing.dose(t, order, characters, risks))
+    )
+
+
+@group.command(description="Who has what, how bad it is, and what is waiting on whom")
+@app_commands.describe(character="Only this character", share=SHARE)
+async def status(
+    interaction: Interaction, character: AnyCharacter | None = None, share: bool = False
+) -> None:
+    def work(table: Table) -> Card:
+        shared(table, share)
+        return sheets.board(table, only=cast.named(table, character).id if character else 0)
+
+    await respond(interaction, work)
+
+
+@group.command(description="End a poisoning now (GM)")
+@app_commands.describe(**_WHICH, reason="Why, such as an antidote", secret=_SECRET)
+async def cure(
+    interaction: Interaction,
+    character: AnyCharacter | None = None,
+    poison: RunningPoison | None = None,
+    reason: str | None = None,
+    secret: bool | None = None,
+) -> None:
+    await respond(
+        interaction, lambda t: treatment.cure(t, Which(character, poison, secret), reason)
+    )
+
+
+@group.command(description="Change a running poisoning, as for an antidote or a critical (GM)")
+@app_commands.describe(
+    **_WHICH,
+    level="The level that the next failure is felt at",
+    modifier="Added to each of its remaining Resist Poison rolls, such as 30",
+    rolls_left="Active resists still to make; 0 ends them",
+    lasting_every="Time between lasting checks, such as 6 hours",
+    lasting_damage="Damage for each failed lasting check",
+    lasting_penalty="Modifier to all resists while it lingers, such as -10",
+    reason="Why; shown with the change and in the history",
+    here="Post its ticks in this channel from now on",
+    secret=_SECRET,
+)
+@app_commands.rename(
+    rolls_left="rolls-left",
+    lasting_every="lasting-every",
+    lasting_damage="lasting-damage",
+    lasting_penalty="lasting-penalty",
+)
+@app_commands.choices(level=LEVEL_CHOICES)
+async def adjust(
+    interaction: Interaction,
+    character: AnyCharacter | None = None,
+    poison: RunningPoison | None = None,
+    level: str | None = None,
+    modifier: int | None = None,
+    rolls_left: int | None = None,
+    lasting_every: str | None = None,
+    lasting_damage: int | None = None,
+    lasting_penalty: int | None = None,
+    reason: str | None = None,
+    here: bool = False,
+    secret: bool | None = None,
+) -> None:
+    new_level = next((each for each in LEVELS if each.slug == level), None)
+    change = treatment.Adjustment(
+        reason,
+        new_level,
+        modifier,
+        rolls_left,
+        lasting_every,
+        lasting_damage,
+        lasting_penalty,
+        here,
+    )
+    await respond(
+        interaction, lambda t: treatment.adjust(t, Which(character, poison, secret), change)
+    )
+
+
+@group.command(description="Pick the penalties for a tier that is still to be chosen (GM)")
+@app_commands.describe(character="Whose, if not the first that has one")
+async def penalty(interaction: Interaction, character: AnyCharacter | None = None) -> None:
+    await respond(interaction, lambda t: pickers.picker(*penalties.first_to_choose(t, character)))
+
+
+@group.command(description="Bring a secret poisoning into the open, or tell only its symptoms (GM)")
+@app_commands.describe(**_WHICH, symptoms="Post only this, and keep the poison secret")
+async def reveal(
+    interaction: Interaction,
+    character: AnyCharacter | None = None,
+    poison: RunningPoison | None = None,
+    symptoms: str | None = None,
+) -> None:
+    def work(table: Table) -> None:
+        secret = treatment.find_secret(table, Which(character, poison))
+        if symptoms is None:
+            treatment.reveal(secret)
+        else:
+            treatment.tell_symptoms(secret, symptoms)
+
+    await respond(interaction, work)
+
+
+@group.command(description="A poison's stat block")
+@app_commands.describe(poison="Which poison", share=SHARE)
+async def info(interaction: Interaction, poison: PoisonName, share: bool = False) -> None:
+    await respond(interaction, lambda table: poisons.info(shared(table, share), poison))
+
+
+@group.command(name="list", description="All the poisons, built in and homebrew")
+async def list_(interaction: Interaction) -> None:
+    await respond(interaction, poisons.listing)
+
+
+@group.command(description="The exact odds of a poison, with a chart")
+@app_commands.describe(
+    poison="Which poison",
+    character="Use this character's sheet and, if they have the poison, where it stands",
+    resist_poison="Resist Poison, if not 50 or the character's",
+    resist_knockout="Resist Knockout and Death, if not 50 or the character's",
+    resist_primal="Resist Primal Nature, if not 50 or the character's",
+    servings=_DOSE["servings"],
+    injected=_DOSE["injected"],
+)
+@app_commands.rename(
+    resist_poison="resist-poison", resist_knockout="resist-knockout", resist_primal="resist-primal"
+)
+async def odds(
+    interaction: Interaction,
+    poison: PoisonName,
+    character: AnyCharacter | None = None,
+    resist_poison: int | None = None,
+    resist_knockout: int | None = None,
+    resist_primal: int | None = None,
+    servings: int = 1,
+    injected: bool = False,
+) -> None:
+    resists = {
+        Resist.POISON: resist_poison,
+        Resist.KNOCKOUT: resist_knockout,
+        Resist.PRIMAL_NATURE: resist_primal,
+    }
+    question = forecast.Question(poison, character, resists, servings, injected)
+    async with guarded(interaction):
+        who, stakes = await perform(interaction, lambda table: forecast.stakes(table, question))
+        await defer(interaction)
+        forecaster, guild = interaction.client.forecaster, interaction.guild_id or 0
+        found, chart = await forecaster.odds(guild, stakes), await forecaster.chart(guild, stakes)
+        await show(interaction, odds_cards.card(stakes.poison.name, who, found, chart))

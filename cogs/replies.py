@@ -1,0 +1,216 @@
+"""From an interaction to an action, and from its outcome to an answer."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from typing import TypeVar
+
+import discord
+
+from bot.cards import message, posts
+from bot.cards.card import Card, Form, error, notice
+from bot.cards.entries import Moment
+from bot.engine.basics import Refusal
+from bot.game import delivery, transaction
+from bot.game.posting import Reply
+from bot.game.table import STALE, Actor, Table
+from bot.game.transaction import Outcome, Request
+from bot.store import campaigns, database
+from bot.store.entries import GMS, Post
+from bot.store.records import Campaign, Place
+from bot.tasks.alarm import now
+from bot.tasks.courier import Courier
+from bot.tasks.host import Host
+
+T = TypeVar("T")
+Interaction = discord.Interaction[Host]
+Work = Callable[[Table], Card | Form | None]
+
+log = logging.getLogger(__name__)
+
+_PATIENCE = 1.5  # Seconds; Discord wants a first answer within three.
+_DATABASE_TROUBLE = {
+    "SQLITE_FULL": "the disk that holds my database is full",
+    "SQLITE_BUSY": "another program has locked my database",
+}
+
+
+async def respond(interaction: Interaction, work: Work, campaign: int = 0) -> bool:
+    """Do `work`, and show the card that it returns or else what it did. False if it was refused."""
+    pressed = interaction.message.id if interaction.message else 0
+    reply = Reply(interaction.token, pressed)
+    address = (interaction.guild_id and interaction.channel_id) or interaction.user.id
+    with interaction.client.sender.replying(address):
+        async with guarded(interaction):
+            outcome = await _perform(interaction, work, campaign, reply)
+            if outcome.value is not None:
+                await show(interaction, outcome.value)
+            elif reply.post:
+                await _show_post(interaction, reply.post, outcome.campaign)
+            else:
+                await show(interaction, _echo(reply, outcome.campaign))
+            return True
+    return False
+
+
+async def perform(interaction: Interaction, work: Callable[[Table], T], campaign: int = 0) -> T:
+    """Do one step of a longer command, inside `guarded`."""
+    return (await _perform(interaction, work, campaign, None)).value
+
+
+async def look(interaction: Interaction, work: Callable[[Table], T]) -> T:
+    host, request = interaction.client, await _request(interaction, 0)
+    return await host.database.run(lambda db: transaction.look(db, request, host.dice, work))
+
+
+@asynccontextmanager
+async def guarded(interaction: Interaction) -> AsyncIterator[None]:
+    """The one error handler: whatever goes wrong, the person is told in private."""
+    try:
+        yield
+    except Refusal as refusal:
+        await show(interaction, error(str(refusal)))
+    except database.Error as trouble:
+        log.warning("The database failed a command: %r", trouble)
+        code = getattr(trouble, "sqlite_errorname", "")
+        cause = _DATABASE_TROUBLE.get(code, "I cannot write to my database (is its disk full?)")
+        said = (
+            f"Nothing was changed, because {cause}. Try again, and tell the bot's host if it lasts."
+        )
+        await show(interaction, error(said))
+    except Exception:
+        log.exception("A command failed")
+        await show(interaction, error("Something went wrong on my side. The host's log has it."))
+
+
+async def defer(interaction: Interaction) -> None:
+    """Always in private, so that no secret or error can turn public."""
+    if not interaction.response.is_done():
+        await _tolerantly(interaction.response.defer(ephemeral=True, thinking=True))
+
+
+async def download(interaction: Interaction, file: discord.Attachment) -> bytes:
+    await defer(interaction)
+    try:
+        return await file.read()
+    except discord.HTTPException:
+        raise Refusal("Discord would not give me that file. Please upload it again.") from None
+
+
+async def show(interaction: Interaction, card: Card | Form) -> None:
+    response, source = interaction.response, interaction.message
+    if isinstance(card, Form):
+        if not response.is_done():
+            await _tolerantly(response.send_modal(message.to_modal(card)))
+            return
+        card = error("I was too slow to open the form. Please try again.")
+    if response.is_done():
+        await _tolerantly(interaction.followup.send(ephemeral=True, **message.to_send(card)))
+    elif source and source.flags.ephemeral and (card.panels or card.rows):
+        await _tolerantly(response.edit_message(**message.to_edit(card)))
+    else:
+        await _tolerantly(response.send_message(ephemeral=not card.public, **message.to_send(card)))
+
+
+async def _tolerantly(request: Awaitable[T]) -> T | None:
+    try:
+        return await request
+    except Exception as fault:
+        if not Courier.is_passing(fault):
+            raise
+        # Not the error's own text, which can hold the interaction's token.
+        log.warning("A reply failed: %s %s", type(fault).__name__, getattr(fault, "code", ""))
+        return None
+
+
+async def _perform(
+    interaction: Interaction, work: Callable[[Table], T], campaign: int, reply: Reply | None
+) -> Outcome[T]:
+    host, woken = interaction.client, transaction.Wakeups()
+
+    async def act() -> Outcome[T]:
+        request = await _request(interaction, campaign)
+        host.sender.reconsider(request.guild)
+        return await host.database.run(
+            lambda db: transaction.act(db, request, host.dice, work, reply, woken)
+        )
+
+    acting = asyncio.create_task(act())
+    try:
+        if not (await asyncio.wait([acting], timeout=_PATIENCE))[0]:
+            await defer(interaction)
+        return await acting
+    finally:
+        host.scheduler.expect(woken.times)
+        host.sender.look_at(woken.addresses)
+
+
+async def _show_post(interaction: Interaction, post: Post, campaign: Campaign) -> None:
+    """Answer with a post from the outbox. If that fails, it is still there for the sender."""
+    host, response = interaction.client, interaction.response
+    if response.is_done():
+        await show(interaction, notice("Done. The result is on its way to the channel."))
+        return
+    card = posts.card(post.entries, Moment(campaign, now()), late=post.late)
+    version: int | None = post.version
+    if post.message:
+        version = None if host.sender.is_contended(post.address) else version
+        answer = await _tolerantly(response.edit_message(**message.to_edit(card)))
+    else:
+        answer = await _tolerantly(response.send_message(**message.to_send(card)))
+    if shown := answer and (post.message or answer.message_id):
+        try:
+            await host.database.write(lambda db: delivery.shown(db, post, shown, version))
+        except database.Error as trouble:  # The action stands, so the person is told nothing.
+            log.warning("Could not note a reply as sent; the sender will: %r", trouble)
+
+
+def _echo(reply: Reply, campaign: Campaign) -> Card:
+    if not reply.echo:
+        return notice("Done.")
+    card = posts.card(reply.echo, Moment(campaign, now()))
+    card.pings, card.content = (), ""
+    if any(entry.audience == GMS for entry in reply.echo):
+        where = f"<#{campaign.gm_channel}>" if campaign.gm_channel else "the GM's DMs"
+        card.content = f"🔒 Players see nothing of this. Its ticks go to {where}."
+    return card
+
+
+def actor(member: discord.Member | discord.User) -> Actor:
+    return Actor(member.id, member.display_name)
+
+
+def place(channel: object) -> Place:
+    """A thread, its channel and their category, as far as they go."""
+    ids = [getattr(channel, "id", None)]
+    if isinstance(channel, discord.Thread):
+        ids.append(channel.parent_id)
+        channel = channel.parent
+    return tuple(filter(None, [*ids, getattr(channel, "category_id", None)]))
+
+
+async def _request(interaction: Interaction, campaign: int) -> Request:
+    guild, member, permissions = interaction.guild_id, interaction.user, interaction.permissions
+    where = place(interaction.channel) if guild else ()
+    if guild is None:
+        member = await _member_behind_dm(interaction, campaign)
+        guild, permissions = member.guild.id, member.guild_permissions
+    roles = frozenset(role.id for role in getattr(member, "roles", ()))
+    manager = permissions.manage_guild or permissions.administrator
+    return Request(
+        Actor(member.id, member.display_name, roles, manager), guild, where, now(), campaign
+    )
+
+
+async def _member_behind_dm(interaction: Interaction, campaign: int) -> discord.Member:
+    """A secret's buttons work in a DM, for as long as that person is still a GM in the server."""
+    host = interaction.client
+    found = await host.database.run(lambda db: campaigns.get(db, campaign))
+    guild = host.get_guild(found.guild) if found else None
+    if guild is None:
+        raise Refusal(STALE if campaign else "Use me in a server's channel.")
+    try:
+        return await guild.fetch_member(interaction.user.id)
+    except discord.NotFound:
+        raise Refusal("You are no longer in that server.") from None

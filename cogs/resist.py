@@ -1,0 +1,112 @@
+"""`/resist`: the seven rolls."""
+
+import inspect
+from typing import Any, Literal, NamedTuple
+
+from discord import app_commands
+
+from bot.engine.basics import signed
+from bot.engine.roll import MODIFIERS, TITLES, Kind
+from bot.engine.targets import DISORIENTED
+from bot.game import resisting
+from cogs.options import OwnCharacter
+from cogs.replies import Interaction, respond
+
+Care = Literal["helped to stay awake", "first aid", "paramedic", "emergency care"]
+
+
+class Option(NamedTuple):
+    type: Any
+    default: object
+    description: str
+    modifier: str = ""  # The listed modifier that it stands for.
+
+
+def _listed(modifier: str, description: str = "", *, stacks: bool = False) -> Option:
+    worth = f"{signed(MODIFIERS[modifier])}{' each' * stacks}"
+    text = f"{description or modifier[0].upper() + modifier[1:]}: {worth}"
+    return Option(int, 0, text, modifier) if stacks else Option(bool, False, text, modifier)
+
+
+_COMMON = {
+    "modifier": Option(int, 0, "Any other modifier, such as -20"),
+    "roll": Option(int | None, None, "Your real dice, 0 to 99"),
+    "character": Option(OwnCharacter | None, None, "Who rolls, if not your active character"),
+    "ki": Option(int, 0, "Ki to spend, 2 at most: +10 each"),
+    "chakra": Option(bool, False, "Spend a point of Chakra to pass outright"),
+    "private": Option(bool, False, "Show the roll only to you"),
+    "plain": Option(bool, False, "Just a roll, not the answer to one that is waiting"),
+}
+_BLOOD_AND_CARE = {
+    "half_blood": _listed("half blood lost", "Half the blood lost"),
+    "care": Option(Care | None, None, "The best care given: +10, +20, +30 or +50"),
+}
+_OWN: dict[Kind, tuple[str, dict[str, Option]]] = {
+    Kind.POISON: ("toxins, drugs and gases", {}),
+    Kind.STUN: (
+        "stunning blows",
+        {
+            "knockbacks": _listed("knockback or fall", "Knockbacks and falls", stacks=True),
+            "red": _listed("Red from the hit", stacks=True),
+        },
+    ),
+    Kind.DISTRACTION: (
+        "whatever breaks concentration",
+        {
+            "noise": _listed("noise or lights"),
+            "exhausted": _listed("exhausted"),
+            "disoriented": _listed(DISORIENTED),
+            "shaken": _listed("being shaken"),
+            "after_stun": Option(bool, True, "Set to False if a Stun roll just made is unrelated"),
+        },
+    ),
+    Kind.MAGIC: ("spells", {}),
+    Kind.KNOCKOUT: (
+        "passing out, and to wake",
+        _BLOOD_AND_CARE
+        | {
+            "ambush": _listed("ambush", "An ambush blow"),
+            "red_given_up": _listed("Red given up", "Red given up in a knockout blow", stacks=True),
+        },
+    ),
+    Kind.DEATH: ("dying", _BLOOD_AND_CARE),
+    Kind.PRIMAL_NATURE: ("fear, charm, torture and a poison's lasting effect", {}),
+}
+
+
+def _command(
+    kind: Kind, against: str, own: dict[str, Option]
+) -> app_commands.Command[Any, ..., None]:
+    async def callback(interaction: Interaction, **given: Any) -> None:
+        circumstances = {o.modifier: int(given[name]) for name, o in own.items() if o.modifier}
+        attempt = resisting.Attempt(
+            given["modifier"],
+            given["roll"],
+            given["ki"],
+            given["chakra"],
+            given["private"],
+            given["plain"],
+            circumstances | ({given["care"]: 1} if given.get("care") else {}),
+            given.get("after_stun", True),
+        )
+        await respond(interaction, lambda t: resisting.resist(t, kind, given["character"], attempt))
+
+    # discord.py reads a command's options from its signature, so the tables above become one.
+    options = _COMMON | own
+    parameters = [
+        inspect.Parameter(
+            name, inspect.Parameter.KEYWORD_ONLY, default=o.default, annotation=o.type
+        )
+        for name, o in options.items()
+    ]
+    first = inspect.Parameter("interaction", inspect.Parameter.POSITIONAL_ONLY)
+    callback.__signature__ = inspect.Signature([first, *parameters])  # type: ignore[attr-defined]
+    app_commands.describe(**{name: o.description for name, o in options.items()})(callback)
+    app_commands.rename(**{name: name.replace("_", "-") for name in options})(callback)
+    description = f"{TITLES[kind]}: against {against}"
+    return app_commands.Command(name=kind, description=description, callback=callback)
+
+
+group = app_commands.Group(name="resist", description="Make a resist roll")
+for _kind, (_against, _own) in _OWN.items():
+    group.add_command(_command(_kind, _against, _own))
