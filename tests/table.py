@@ -3,6 +3,7 @@
 import sqlite3
 from contextlib import asynccontextmanager, closing
 from datetime import timedelta
+from functools import partial
 
 import discord
 import simcord
@@ -165,7 +166,8 @@ class Server:
         """The messages that everyone in a channel sees."""
         env = self.table.env
         stored = env.backend.messages[(channel or self.channel).id].values()
-        return [Message(env, each) for each in stored if not each.is_ephemeral]
+        bot = env.backend.bot_user.id
+        return [Message(env, m) for m in stored if m.author_id == bot and not m.is_ephemeral]
 
     def transcript(self, channel=None):
         posts = self.posts(channel)
@@ -197,6 +199,8 @@ class Table(Server):
     def __init__(self, path):
         self.path, self.dice, self.pinged = path, Dice(), []
         self.env = simcord.Env(self._bot(), settle_timeout=60)
+        # By default SimCord waits 50 ms to be sure that the bot has finished, after most commands.
+        self.env._settle_internal = partial(self.env._settle_internal, idle=0.001)
 
     def _bot(self):
         def idle(waiting):
@@ -220,8 +224,10 @@ class Table(Server):
 
     async def restart(self, **downtime):
         await self.env.settle()
+        await self.env.shutdown()
         self.env.backend.advance_clock(timedelta(**downtime).total_seconds())
-        await self.env.restart_bot(self._bot())
+        self.env.bot = self._bot()
+        await self.env.start()
 
     def database(self):
         return closing(sqlite3.connect(self.path, isolation_level=None))

@@ -64,16 +64,19 @@ def block(entry: Entry, moment: Moment) -> list[str]:
             f"-# Left alone, it runs on after {span.spell(wait)}.",
         ]
     said = wording.lines(entry.events, moment.when(entry.at), entered=entry.entered)
-    if entry.track and any(isinstance(event, Became) for event in entry.events):
-        said.append("-# That takes effect when the poison is revealed.")
-    return said
+    return said + _unrevealed(entry)
+
+
+def _unrevealed(entry: Entry) -> list[str]:
+    waits = bool(entry.track) and any(isinstance(event, Became) for event in entry.events)
+    return ["That takes effect when the poison is revealed."] * waits
 
 
 def line(entry: Entry) -> str:
     """Who, and what came of it, without the sum."""
     made = rolled(entry)
     result = [f"{wording.result(made, entry.entered).replace('**', '')}."] if made else []
-    said = " ".join(result + wording.lines(entry.events[len(result) :], None))
+    said = " ".join(result + wording.lines(entry.events[len(result) :], None) + _unrevealed(entry))
     return " · ".join(filter(None, (heading(entry), said)))
 
 

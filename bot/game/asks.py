@@ -101,8 +101,9 @@ def review_hold(patient: Patient) -> None:
     table, body = patient.table, patient.body
     held = next((each for each in body.poisonings if each.is_held), None)
     if held and patient.character.held_until is None and not body.dying:
-        patient.update(held_until=table.running_time + table.campaign.settings.wait * 1000)
+        until = table.running_time + table.campaign.settings.wait * 1000
+        patient.update(held_until=until)
         if not table.campaign.clock.paused:
-            patient.report(held.poison.name, offers=((Verb.STEP, 0), (Verb.RUN, 0)), by=0)
+            patient.report(held.poison.name, offers=((Verb.STEP, until), (Verb.RUN, until)), by=0)
     elif not held and patient.character.held_until is not None:
         patient.update(held_until=None)

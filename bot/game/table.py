@@ -54,11 +54,12 @@ class Table:
         actor: Actor = BOT,
         place: Place = (),
     ) -> None:
-        if real < campaign.seen:  # The wall clock stepped back; the game clock must not.
-            clock = replace(campaign.clock.read_at(campaign.seen), real=real)
-            campaign = replace(campaign, clock=clock, seen=real)
         self.db, self.real, self.dice, self.actor, self.place = db, real, dice, actor, place
         self.found = self.campaign = campaign
+        if real < campaign.seen:  # The wall clock stepped back; the game clock must not.
+            clock = replace(campaign.clock.read_at(campaign.seen), real=real)
+            self.found = replace(campaign, clock=clock)
+            self.campaign = campaign = replace(self.found, seen=real)
         self.now = campaign.clock.now(real)
         self.before: dict[int, bytes] = {}
         self.characters: dict[int, Character | None] = {}

@@ -54,11 +54,10 @@ def set_speed(table: Table, speed: float) -> None:
     table.note(f"The clock's speed is {speed:g}×: a game hour takes {hour}.{paused}")
 
 
-def set_pace(table: Table, *, by_rounds: bool) -> None:
-    """Answer a fast poison's offer."""
+def set_pace(table: Table, held_until: int, *, by_rounds: bool) -> None:
+    """Answer a fast poison's offer, which is known by when it runs out."""
     access.require_gm(table, "set the pace")
-    held = [p for p in _everyone(table) if any(each.is_held for each in p.body.poisonings)]
-    if not held:
+    if not any(each.character.held_until == held_until for each in _everyone(table)):
         raise Refusal(STALE)
     if by_rounds:
         pause(table)

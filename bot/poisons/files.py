@@ -59,6 +59,9 @@ def read(content: bytes) -> Reading:
 def _read_toml(text: str, start: int) -> tuple[list[dict[str, object]], list[str]]:
     above = text[:start].splitlines()
     skipped = [line.strip() for line in above if line.strip() and not line.lstrip().startswith("#")]
+    for number, line in enumerate(above, 1):
+        if re.match(r"\s*[\w.]+\s*=", line):
+            raise Refusal(f"Line {number} sets a value above the first [[poison]]. Move it below.")
     # Blank lines stand in for a title, so that an error gives the right line number.
     text = "\n" * len(above) + text[start:]
     text = _HEADER.sub(lambda header: header[0].lower(), text)

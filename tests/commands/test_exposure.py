@@ -1,0 +1,156 @@
+"""Servings, tolerance, further doses and several poisons at once."""
+
+import re
+
+import pytest
+
+
+async def test_every_term_of_an_exposure_is_shown(table):
+    await table.fred("character tolerance", poison="Cyanide")
+    options = {"servings": 3, "injected": True, "recent": True}
+    assert (
+        "50 Resist Poison − 30 Cyanide + 20 tolerance + 10 affected recently − 30 injected"
+        " − 20 extra servings = 0"
+    ) in await table.gm("poison apply", poison="cyanide", target=table.fred, **options)
+
+
+@pytest.mark.parametrize(("grams", "servings"), [(0.2, 1), (1.0, 1), (2.1, 3)])
+async def test_grams_round_up_to_whole_servings(table, grams, servings):
+    await table.gm("poison apply", poison="arsenic", target=table.fred, grams=grams)
+    assert table.poisoning("Fred").servings == servings
+
+
+@pytest.mark.parametrize(("die", "days", "recent"), [(99, 6, True), (99, 8, False), (0, 1, False)])
+async def test_recently_means_felt_within_seven_days(table, die, days, recent):
+    await table.gm("poison apply", poison="relaxant", target=table.fred)
+    await table.fred("resist poison", roll=die)
+    await table.gm("clock advance", time=f"{days}d")
+    again = await table.gm("poison apply", poison="relaxant", target=table.fred)
+    assert ("+ 10 affected recently" in again) == recent
+
+
+async def test_a_further_dose_joins_and_offers_the_gm_to_raise_it(table):
+    await table.gm("poison apply", poison="strong alcohol", target=table.fred)
+    await table.fred("resist poison", roll=0)
+    more = await table.fred("poison apply", poison="whisky", target=table.fred, servings=2)
+    assert "now 3 servings" in more
+    await table.gm.press("Raise level")
+    await table.gm.press("Add a resist")
+    assert (await table.gm.press("Raise level")).refused
+
+    running = table.poisoning("Fred")
+    found = running.course.level.label, running.course.drift, running.rolled, running.active_resists
+    assert found == ("Slight", -10, 1, 6)
+
+
+async def test_a_dose_in_the_lasting_phase_starts_afresh_without_a_second_first_effect(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred, servings=2)
+    await table.fred("resist poison", roll=90)
+    await table.gm("clock advance", time="20h")
+    again = await table.gm("poison apply", poison="snakebite", target=table.fred)
+    assert "resist 1 of 20" in again and "Slight" in again
+    assert "+ 10 affected recently − 30 First Effect − 10 failures felt = 20" in again
+    assert "First Effect: " not in await table.fred("resist poison", roll=90)
+
+
+async def test_resist_poison_answers_the_oldest_and_one_poisons_penalty_counts_in_another(table):
+    await table.gm("campaign settings", rolls="manual")
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    await table.wait(minutes=1)
+    await table.gm("poison apply", poison="ale", target=table.fred)
+    first = await table.fred("resist poison", roll=90)
+    assert first.text.startswith("Fred · Snake Bite")
+    second = await table.fred("resist poison", roll=5)
+    assert second.text.startswith("Fred · Ale") and "− 40 Snake Bite effects = 10" in second
+
+
+async def test_adjusting_a_poisoning(table):
+    ask = await table.gm("poison apply", poison="snakebite", target=table.fred)
+    changes = {"level": "serious", "modifier": 30, "rolls_left": 1, "reason": "antidote"}
+    adjusted = await table.gm("poison adjust", **changes, lasting_every="2h", lasting_damage=7)
+    assert "Reason: antidote" in adjusted
+    assert "resist 1 of 1" in ask and "+ 30 GM's adjustment = 80" in ask
+    assert "Feels Serious" in await table.fred("resist poison", roll=81)
+    await table.wait(hours=2)
+    assert "Takes 7 damage" in await table.fred("resist primal-nature", roll=90)
+    assert (await table.gm("poison adjust", level="lethal")).refuses("Max Effect, Dangerous")
+
+
+async def test_no_rolls_left_ends_the_active_phase(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    assert "All clear" in await table.gm("poison adjust", rolls_left=0)
+
+
+async def test_a_drinking_contest_of_four_characters_and_five_rounds(table):
+    gm, fred, mira = table.gm, table.fred, table.mira
+    await fred("character set", fortitude=15)
+    await mira("character create", name="Mira")
+    await gm("clock pause")
+    await gm("poison dose", poison="strong alcohol", characters="Fred, Mira, Dwarf, Bard")
+    table.dice.show(then=45)
+    first = await gm.press("Create 2 NPCs and dose")
+    assert first.text.count("Takes Strong Alcohol") == 4
+    await gm("character set", character="Dwarf", fortitude=20)
+    await gm("character tolerance", character="Dwarf", poison="strong alcohol")
+
+    for _ in range(4):
+        await gm("clock advance", time="14m")
+        await gm.press("Serve another")
+        await gm("clock advance", time="1m")
+
+    bodies = {name: table.body(name) for name in ("Fred", "Mira", "Dwarf", "Bard")}
+    assert {(b.poisonings[0].servings, b.poisonings[0].rolled) for b in bodies.values()} == {(5, 5)}
+    worst = {name: body.poisonings[0].course.worst.label for name, body in bodies.items()}
+    assert worst == {
+        "Fred": "Slight",
+        "Mira": "Unconscious",
+        "Dwarf": "Slight",
+        "Bard": "Unconscious",
+    }
+    assert [name for name, body in bodies.items() if body.unconscious] == ["Mira", "Bard"]
+    assert re.search(r"− 10 Strong Alcohol aftermath = 40", (await fred("resist stun")).text)
+
+
+@pytest.mark.parametrize(
+    ("who", "command", "options", "cause"),
+    [
+        ("fred", "character set", {"fortitude": 0}, "Fortitude must be from 1 to 20, not 0"),
+        ("fred", "character set", {"poison": 70, "wisdom": 21}, "Wisdom must be from 1 to 20"),
+        ("fred", "character set", {}, "Give something to set"),
+        ("fred", "resist poison", {"ki": 3}, "Ki must be from 0 to 2, not 3"),
+        ("fred", "resist poison", {"ki": 1, "chakra": True}, "leave out ki"),
+        ("fred", "resist stun", {"red": -1}, "must be from 0 to 20"),
+        ("fred", "resist poison", {"character": "Fredd"}, "Did you mean Fred?"),
+        ("gm", "poison apply", {"poison": "ale", "servings": -1}, "Servings must be from 1"),
+        ("gm", "poison apply", {"poison": "ale", "grams": 5.0}, "Ale lists no grams"),
+        ("gm", "poison apply", {"poison": "arsenic", "grams": -1.0}, "Grams must be above 0"),
+        ("gm", "poison apply", {"poison": "arsenic", "grams": 1.0, "servings": 1}, "not both"),
+        ("gm", "poison apply", {"poison": "snakebit"}, "“snakebit”. Did you mean Snake Bite"),
+        ("gm", "poison apply", {"poison": "ale", "delay": "soon"}, "is not a time"),
+        ("gm", "poison dose", {"poison": "ale", "characters": " , "}, "number of characters"),
+        ("gm", "poison cure", {"poison": "ale"}, "no such poisoning"),
+        ("gm", "clock speed", {"speed": 0.0}, "from 0.01 to 3,600"),
+        ("gm", "campaign settings", {"wait": "3 rounds"}, "The wait must be from 1 second"),
+        ("fred", "character create", {"name": "FRED"}, "already has a character called Fred"),
+        ("fred", "character create", {"name": "x" * 81}, "80 characters at most"),
+        ("fred", "character create", {"name": "\u202e - "}, "cannot be blank"),
+        ("fred", "character preferences", {"quiet_hours": "23-8"}, "time-zone together"),
+        ("fred", "character preferences", {"quiet_hours": "23-8", "time_zone": "Berln"}, "Berlin"),
+    ],
+)
+async def test_bad_input_gets_a_private_error_and_changes_nothing(
+    table, who, command, options, cause
+):
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    before, posts = table.state(), len(table.posts())
+    options = options | {"target": table.mira} if command == "poison apply" else options
+    answer = await getattr(table, who)(command, **options)
+    assert answer.refuses(cause), answer
+    assert (table.state(), len(table.posts()), table.dice.rolled) == (before, posts, [])
+
+
+@pytest.mark.parametrize(
+    "typed", ["snakebite", " SNAKE-bite ", "\uff33nake\u00a0Bite", "snake venom"]
+)
+async def test_case_spaces_hyphens_and_unicode_form_do_not_matter(table, typed):
+    assert (await table.fred("poison info", poison=typed)).text.startswith("Snake Bite")

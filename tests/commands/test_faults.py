@@ -1,0 +1,274 @@
+"""Faults that users of similar tools have reported, each with its right result."""
+
+import asyncio
+import re
+
+import discord
+import pytest
+
+from bot.poisons import files
+from tests.engine.test_files import MINIMAL
+from tests.table import Server
+
+PASS, FAIL = 0, 99
+
+
+async def test_the_tens_die(table):
+    table.dice.show(7, 0)
+    assert "rolled 07: success" in await table.fred("resist magic")
+    assert "rolled 00: critical success" in await table.fred("resist magic")
+    assert (await table.fred("resist magic", roll=100)).refuses("from 0 to 99")
+
+
+@pytest.mark.parametrize(
+    ("die", "modifier", "result"),
+    [
+        (0, -70, "−20 · rolled 00: critical success"),
+        (99, 60, "110 · rolled 99: critical failure"),
+        (60, 10, "60 · rolled 60: success"),
+    ],
+)
+async def test_automatic_results_at_extreme_targets(table, die, modifier, result):
+    assert result in await table.fred("resist magic", roll=die, modifier=modifier)
+
+
+async def test_two_presses_of_one_button_make_one_roll(table):
+    ask = await table.gm("poison apply", poison="snakebite", target=table.fred)
+    button = ask.controls[0]["custom_id"]
+    await table.gm.press("Roll")
+    assert (await table.fred.forge(button)).refuses("done already")
+    assert table.dice.rolled == [PASS]
+
+
+async def test_reapplying_makes_no_copy(table):
+    for _ in range(3):
+        last = await table.gm("poison apply", poison="strong alcohol", target=table.fred)
+    assert table.poisoning("Fred").servings == 3
+    assert "− 10 Strong Alcohol − 20 extra servings = 20" in last
+    assert sum("Roll" in post.buttons for post in table.posts()) == 1
+
+
+async def arsenic_rounds(table, *dice):
+    await table.fred("character set", poison=90)
+    await table.gm("poison apply", poison="arsenic", target=table.fred)
+    for die in dice:
+        await table.fred("resist poison", roll=die)
+        if table.body("Fred").calls:
+            await table.fred("resist knockout", roll=PASS)
+        await table.gm("clock round")
+
+
+async def test_undoing_the_last_active_resist(table):
+    await arsenic_rounds(table, 60, 12, 41)
+    before = table.state()
+    await table.fred("resist poison", roll=50)
+    await table.undo()
+    assert table.state() == before and table.poisoning("Fred").rolled == 3
+    await table.gm("clock resume")
+    await table.wait(hours=3)
+    assert "lasting check 1" not in table.transcript()
+    assert "resist 4 of 4" in await table.fred.press("Roll")
+
+
+async def test_after_a_round_real_time_moves_nothing(table):
+    await arsenic_rounds(table, PASS)
+    await table.fred("resist poison", roll=PASS)
+    posts = len(table.posts())
+    await table.wait(minutes=10)
+    assert len(table.posts()) == posts
+    assert "resist 3 of 4" in await table.gm("clock round")
+    assert len(table.posts()) == posts + 1
+
+
+async def test_round_effects_do_not_linger_after_combat(table):
+    await arsenic_rounds(table, PASS, PASS)
+    digest = await table.gm("clock advance", time="1h")
+    assert re.findall(r"resist (\d) of 4", digest.text) == ["3", "4"]
+
+
+async def test_the_onset_is_kept(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred, delay="10m")
+    assert "resist 1" not in await table.gm("clock advance", time="9m")
+    assert "resist 1 of 20" in await table.gm("clock advance", time="1m")
+
+
+async def test_a_hidden_roll_shows_in_no_view(table):
+    fred = table.fred
+    await fred("character create", name="Fred")
+    table.dice.show(FAIL)
+    await table.gm("poison apply", poison="arsenic", target=fred, secret=True)
+    for view in "poison status", "character show", "character list", "history", "clock show":
+        await fred(view)
+    await fred("resist poison")
+    await fred("resist death")
+    mine = (await fred("privacy")).files["my-data.json"].decode()
+    seen = " ".join([mine, *(message.text for message in fred.sees())]).lower()
+    assert not re.search("arsenic|secret|lethal|did not count|next roll", seen)
+    assert await fred.suggestions("poison cure", "poison") == []
+
+
+@pytest.mark.parametrize("poison", ["arsenic", "no such poison"])
+async def test_a_secret_stays_private_on_a_slow_database(table, poison):
+    with table.database() as db:
+        db.execute("BEGIN IMMEDIATE")
+        asyncio.get_running_loop().call_later(0.3, db.rollback)
+        answer = await table.gm("poison apply", poison=poison, target=table.fred, secret=True)
+    assert answer.private and table.posts() == []
+    assert answer.refused == (poison != "arsenic")
+
+
+async def test_each_campaign_rolls_its_own_character(table):
+    keep = table.guild.create_text_channel("keep")
+    await table.gm.at(keep)("campaign create")
+    await table.fred("character create", name="Aldric")
+    await table.fred.at(keep)("character create", name="Bryn")
+    assert "Aldric · Resist Stun" in await table.fred("resist stun")
+    assert "Bryn · Resist Stun" in await table.fred.at(keep)("resist stun")
+
+
+async def test_an_import_loses_no_mechanics(table):
+    editor = await table.gm("homebrew copy", poison="snakebite", name="Adder")
+    form = await table.gm.press("Each failure", editor)
+    await table.gm.fill(form, {"each_failure.red": "1", "each_failure.damage": "ask"})
+    file = (await table.gm("homebrew export")).files["poisons.toml"]
+    other = Server(table, "Elsewhere")
+    await other.gm.press("Import", await other.gm("homebrew import", file=("p.toml", file)))
+    ours, theirs = (doc.partition(b',"author"')[0] for _, _, doc in table.state()["homebrew"])
+    assert ours == theirs and files.read(file).poisons[0].each_failure.red == 1
+
+
+async def test_a_long_list_of_poisons_is_paged_and_autocomplete_finds_the_last(table):
+    many = "\n".join(MINIMAL.replace("Nettle", f"Brew {n}") for n in range(1, 61))
+    await table.gm.press("Import", await table.gm("homebrew import", file=("p.txt", many.encode())))
+    page = await table.gm("poison list")
+    seen = page.text
+    while "Next" in page.buttons:
+        seen += (await table.gm.press("Next", page)).text
+    assert len(set(re.findall(r"Brew \d+", seen))) == 60
+    assert await table.gm.suggestions("poison apply", "poison", "60") == ["Brew 60"]
+
+
+async def test_a_long_digest_is_attached(table):
+    await table.gm("poison dose", poison="snakebite", characters=",".join("ABCDEFGH"), delay="1h")
+    await table.gm.press("Create 8 NPCs and dose")
+    digest = await table.gm("clock advance", time="20h")
+    assert "H · 20 rolls, 0 failed · all clear of Snake Bite" in digest
+    assert len(re.findall(r"resist \d+ of 20", digest.files["rolls.txt"].decode())) == 160
+
+
+async def test_one_campaigns_exception_does_not_end_the_timer_loop(table, logged_errors):
+    other = Server(table, "Elsewhere")
+    for server in table, other:
+        await server.gm("campaign settings", rolls="auto")
+        await server.gm("poison apply", poison="snakebite", target=server.fred)
+    table.dice.show(RuntimeError("a die fell off the table"))
+    await table.wait(hours=1, seconds=59)
+    assert (len(table.posts()), len(other.posts())) == (1, 2)
+    assert "a die fell off" in logged_errors.pop() and not logged_errors
+    await table.wait(seconds=1)
+    assert "resist 2 of 20" in table.posts()[-1]
+
+
+async def ticking_in(table, channel):
+    await table.gm("campaign settings", rolls="auto")
+    await table.gm.at(channel)("poison apply", poison="snakebite", target=table.fred)
+
+
+def sends(table, channel):
+    path = f"/channels/{channel.id}/messages"
+    return sum(request.path == path for request in table.env.http_requests)
+
+
+async def test_a_lost_permission_keeps_the_results_until_it_is_back(table):
+    await ticking_in(table, table.channel)
+    role = table.env.backend.get_guild(table.guild.id).members[table.guild.me.id].role_ids[0]
+    rights = table.env.backend.get_role(table.guild.id, role).permissions
+    everyone = discord.Permissions(view_channel=True, use_application_commands=True).value
+    table.env.backend.edit_role(table.guild.id, role, {"permissions": 0})
+    table.env.backend.edit_role(table.guild.id, table.guild.id, {"permissions": everyone})
+    await table.wait(hours=3)
+    await table.restart()
+    await table.wait(hours=3)
+    (notice,) = table.dms(table.gm)
+    assert "I cannot post in #table" in notice
+    assert sends(table, table.channel) <= 10
+
+    table.env.backend.edit_role(table.guild.id, role, {"permissions": rights})
+    await table.wait(seconds=10)
+    assert re.findall(r"resist (\d) of", table.transcript()) == list("1234567")
+    assert (len(table.posts()), len(table.dice.rolled)) == (3, 7)  # The backlog is one digest.
+
+
+async def test_a_locked_thread_gets_its_results_once_it_is_open(table):
+    thread = table.thread("marsh")
+    await ticking_in(table, thread)
+    table.env.inject_error("POST", f"/channels/{thread.id}/*", status=403, code=160005, times=3)
+    await table.wait(hours=1, minutes=10)
+    assert re.findall(r"resist (\d) of", table.transcript(thread)) == ["1", "2"]
+    assert len(table.dms(table.gm)) == 1
+
+
+@pytest.mark.parametrize(("status", "code"), [(400, 50083), (404, 10008)])
+async def test_an_ask_that_is_archived_or_deleted_gets_its_result_as_a_new_post(
+    table, status, code
+):
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    table.env.inject_error("PATCH", "/channels/*", status=status, code=code, times=None)
+    await table.wait(minutes=10)
+    assert ["rolled 00" in post for post in table.posts()] == [False, True]
+
+
+async def test_a_deleted_channels_results_go_to_the_gm_until_the_poisoning_is_moved(table):
+    cellar = table.guild.create_text_channel("cellar")
+    await ticking_in(table, cellar)
+    table.env.backend.delete_channel(cellar.id)
+    await table.wait(hours=2)
+    told = table.transcript(table.gm.member.user.dm_channel)
+    assert told.count("It has been deleted") == 1 and re.findall(r"resist (\d) of", told) == [
+        "2",
+        "3",
+    ]
+    assert sends(table, cellar) == 1
+    await table.gm("poison adjust", here=True)
+    await table.wait(hours=1)
+    assert "resist 4 of 20" in table.posts()[-1]
+
+
+async def test_a_message_that_automod_blocks_holds_up_no_other(table):
+    await ticking_in(table, table.channel)
+    table.env.inject_error("POST", f"/channels/{table.channel.id}/*", status=400, code=200000)
+    await table.wait(hours=2)
+    assert "resist 2" in table.dms(table.gm)[-1] and "resist 3" in table.posts()[-1]
+
+
+async def test_a_result_whose_reply_fails_is_posted_through_the_outbox(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    table.env.inject_error("POST", "/interactions/*", status=404, code=10062)
+    await table.fred.member.slash(table.channel, "resist poison")
+    assert "50 Resist Poison = 50 · rolled 00" in table.posts()[-1]
+    assert len(table.dice.rolled) == 1
+
+
+@pytest.mark.parametrize("mode", ["ask", "manual"])
+async def test_no_ping_at_night_and_one_afterwards(table, mode):
+    await table.fred("character preferences", quiet_hours="23:00-08:00", time_zone="europe/berlin")
+    await table.gm("campaign settings", rolls=mode)
+    await table.wait(hours=2)  # 03:00 in Berlin.
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    await table.wait(hours=4, minutes=59)
+    assert table.pinged == []
+    await table.wait(hours=9)
+    assert table.pinged == [table.fred.id]
+
+
+@pytest.mark.parametrize(
+    ("typed", "echo"),
+    [
+        ("hour", "1 hour later"), ("1 Round", "10 seconds later"),
+        ("1h30m", "1 hour 30 minutes later"), ("90 min", "1 hour 30 minutes later"),
+        ("0", None), ("-1h", None), ("5", None), ("99999999999d", None),
+    ],
+)  # fmt: skip
+async def test_intervals(table, typed, echo):
+    answer = await table.gm("clock advance", time=typed)
+    assert echo in answer if echo else answer.refuses("like 1 round, 90 min, 1h30m")

@@ -1,0 +1,218 @@
+"""Hostile names, forged ids, and the largest things that the limits allow."""
+
+import json
+import re
+
+import pytest
+from markdown_it import MarkdownIt
+
+from bot.cards.card import Press
+from bot.game import limits
+from bot.store.records import Verb
+from tests.engine.test_files import MINIMAL
+from tests.table import Server
+
+FAIL = 99
+HOSTILE = [
+    "@everyone @here",
+    "<@1234567890123456789> <@&123> <#123> <t:1:R>",
+    "[a](https://evil.test) [b](https://evil.test)",
+    "  # Heading",
+    "- **b** __u__ ||s|| `c` ~~x~~ \\",
+    "1. discord.gg/evil www.evil.test :skull:",
+    "abc\u202edef\u2066ghi\n> quote",
+    "'); DROP TABLE characters; --",
+]
+
+
+def live_parts(markdown):
+    """What a client would show as more than text, apart from our own bold, code and headings."""
+    ours = re.sub(
+        r"<@\d{19}>(?<!<@1234567890123456789>)|<t:\d{10}:R>|^(### History|-# )",
+        "",
+        markdown,
+        flags=re.M,
+    )
+    found = re.findall(r"@everyone|@here|<[@#t]|://|discord\.gg/|www\.e|[\u202e\u2066]", ours)
+    found += re.findall(r"(?<!\\)(?:\|\||:skull:)", ours)
+    for block in MarkdownIt("commonmark").parse(ours):
+        kinds = [block.type, *(inline.type for inline in block.children or ())]
+        found += [
+            kind for kind in kinds if re.match("link|heading|blockquote|em_|.*_list|html", kind)
+        ]
+    return found
+
+
+def test_the_check_for_live_text_can_fail():
+    assert all(live_parts(name) for name in HOSTILE[:-1])
+
+
+@pytest.mark.parametrize("name", HOSTILE)
+async def test_hostile_text_stays_text_on_every_surface(table, name):
+    gm, rogue = table.gm, table.join(name[:32])
+    described = {
+        "name": name,
+        "description": name,
+        "source": name,
+        "notes": name,
+        "first_effect.text": name,
+    }
+    toml = "".join(f"{field} = {json.dumps(value)}\n" for field, value in described.items())
+    toml += (
+        'immediate_effect = "somewhat"\nresist_penalty = -10\nactive_resists = 9\nduration = "1h"'
+    )
+    await gm.press(
+        "Import", await gm("homebrew import", file=("p.toml", f"[[poison]]\n{toml}".encode()))
+    )
+    await gm("campaign create", name=name)
+    await gm("poison apply", poison=name, target=rogue)
+    await rogue("character rename", name=name)
+    await rogue("character tolerance", poison=name)
+    await rogue("resist poison", roll=FAIL)
+    await gm.fill(await gm.press("Write my own", await gm.press("Pick penalty")), {"text": name})
+    await gm("poison adjust", modifier=1, reason=name)
+    await gm("poison apply", poison=name, target=rogue, secret=True)
+    await gm("poison reveal", symptoms=name)
+    await gm("poison dose", poison="ale", characters=f"x{name}")
+    await gm("clock advance", time="6h")
+    await gm("clock advance", time=name)
+    await gm("poison info", poison=f"{name}x")
+    await gm("homebrew delete", poison=name)
+    await gm("character delete", character=name)
+    await gm("character show", character=name)
+    for view in (
+        "poison status",
+        "poison list",
+        "character list",
+        "history",
+        "undo",
+        "campaign settings",
+    ):
+        assert not (await gm(view)).refused
+    await gm("poison reveal")
+
+    for message in gm.sees() + rogue.sees() + table.dms(gm):
+        assert live_parts(message.markdown) == [], message.markdown
+        assert not re.search("[\u202e\u2066]", str(message.controls))
+        assert not message.stored.mention_everyone
+    assert table.pinged == [rogue.id]
+    shown = " ".join(name.replace("\u202e", "").replace("\u2066", "").split())
+    assert (await rogue("character show")).text.startswith(shown)
+
+
+async def test_forged_and_stale_ids_change_nothing(table):
+    other = Server(table, "Elsewhere")
+    await other.gm("clock show")
+    await table.gm("poison dose", poison="arsenic", characters="Duke")
+    table.dice.show(FAIL, FAIL)
+    await table.gm.press("Create 1 NPC and dose")
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    real = [control["custom_id"] for message in table.gm.sees() for control in message.controls]
+    before = table.state()
+
+    for id in real:
+        assert (await other.gm.forge(id)).refused
+        press = Press.parse(id)
+        assert (
+            await other.gm.forge(str(Press(press.verb, 1, press.character, 0, press.number)))
+        ).refused
+    for junk in (
+        "",
+        "roll",
+        "roll:2:2:0:-1",
+        "roll:2:2:0:" + "9" * 19,
+        "nope:1:1:1:1",
+        "roll:2:2:0:\u0663",
+    ):
+        assert (await table.gm.forge(junk)).refused
+    asks_first = {
+        Verb.DELETE_CAMPAIGN,
+        Verb.CONFIRM_ERASE,
+    }  # The id names nothing that could be wrong.
+    for verb in set(Verb) - asks_first:
+        for wrong in Press(verb, 2, 999, 7, 12345), Press(verb, 999), Press(verb, 2, 2, 7, 2**61):
+            await table.gm.forge(str(wrong), ["nonsense"])
+    assert table.state() == before
+
+
+async def test_every_message_fits_at_the_limits(table):
+    """SimCord rejects a message that Discord would, and then the bot could not answer."""
+    gm = table.gm
+    wide = "\U0001f40d*" * 39
+
+    def poison(number):
+        texts = "".join(
+            f"{field}: {'_' * 990}.\n" for field in ("First Effect", "Penalties", "Description")
+        )
+        return MINIMAL.replace("Nettle", f"{wide}{number}") + texts
+
+    file = "\n".join(map(poison, range(limits.POISONINGS))).encode()
+    await gm.press("Import", await gm("homebrew import", file=("p.txt", file)))
+    await gm("clock pause")
+    cast = ",".join(f"{wide}{number:02}" for number in range(limits.DOSED_AT_ONCE))
+    table.dice.show(then=FAIL)
+    await gm("poison dose", poison=f"{wide}0", characters=cast)
+    await gm.press(f"Create {limits.DOSED_AT_ONCE} NPCs and dose")
+    for number in range(1, limits.POISONINGS):
+        assert not (await gm("poison dose", poison=f"{wide}{number}", characters=cast)).refused
+    assert (await gm("poison dose", poison="ale", characters=cast)).refuses("10 poisonings at most")
+    for number in range(limits.PENALTIES):
+        await gm(
+            "character penalty", character=f"{wide}00", text=f"{number}{'|' * 190}", all_resists=-1
+        )
+    assert (await gm("character penalty", character=f"{wide}00", text="x")).refuses("at most")
+    for number in range(30):
+        await gm("poison apply", poison="arsenic", target=table.join(f"P{number}"), delay="1 round")
+
+    answers = [
+        await gm("clock round"),
+        await gm("clock advance", time="3h"),
+        await gm("character show", character=f"{wide}00"),
+        await gm("poison info", poison=f"{wide}0"),
+        await gm("homebrew edit", poison=f"{wide}0"),
+        *[
+            await gm(view)
+            for view in ("poison status", "poison list", "character list", "history", "undo")
+        ],
+    ]
+    assert not any(answer.refused for answer in answers)
+    assert "99|||" in answers[2].files["message.txt"].decode()
+    with table.database() as db:
+        assert db.execute("SELECT count(*) FROM outbox WHERE pending").fetchone() == (0,)
+    assert table.dms(gm) == []  # Nothing was rejected and sent to the GM instead.
+
+
+async def test_a_campaign_has_a_limit_on_characters(table):
+    for batch in range(limits.CHARACTERS // 25):
+        await table.gm(
+            "poison dose", poison="ale", characters=",".join(f"N{batch}x{n}" for n in range(25))
+        )
+        await table.gm.press("Create 25 NPCs and dose")
+    assert (await table.fred("character create", name="Fred")).refuses("200 characters at most")
+
+
+async def test_a_very_long_jump_comes_in_parts_and_the_history_stays_bounded(table):
+    text = MINIMAL.replace(": 2", ": 100").encode()
+    await table.gm.press("Import", await table.gm("homebrew import", file=("p.txt", text)))
+    for batch in range(5):
+        cast = ",".join(f"N{batch}x{n}" for n in range(25))
+        await table.gm("poison dose", poison="nettle", characters=cast, delay="1h")
+        await table.gm.press("Create 25 NPCs and dose")
+    part = await table.gm("clock advance", time="100h")
+    while "Go on" in part.buttons:
+        assert "stopped after 5,000 rolls" in part
+        part = await table.gm.press("Go on", part)
+    assert len(table.dice.rolled) == 12_500 and "day 5, 04:00:00" in part
+    with table.database() as db:
+        counts = [
+            db.execute(f"SELECT count(*) FROM {t}").fetchone()[0] for t in ("history", "outbox")
+        ]
+    assert counts == [limits.HISTORY, 0]
+
+
+async def test_undo_records_stay_bounded(table):
+    for number in range(limits.UNDO + limits.PRUNE_EVERY):
+        await table.fred("character set", poison=number)
+    with table.database() as db:
+        (records,) = db.execute("SELECT count(*) FROM actions").fetchone()
+    assert limits.UNDO <= records < limits.UNDO + limits.PRUNE_EVERY

@@ -1,0 +1,140 @@
+"""Secret poisonings, the GM channel, symptoms and the reveal."""
+
+PASS, FAIL = 0, 99
+
+
+async def test_a_secret_is_rolled_by_the_bot_and_told_only_in_the_gm_channel(table):
+    screen = await table.hide_gm_channel()
+    answer = await table.gm("poison apply", poison="snakebite", target=table.fred, secret=True)
+    await table.wait(hours=2)
+    assert answer.private
+    assert "resist 3 of 20" in table.posts(screen)[-1]
+    assert table.fred.sees() == table.dms(table.gm) == table.pinged == []
+
+
+async def test_without_a_gm_channel_it_goes_by_dm_where_its_buttons_work(table):
+    table.dice.show(FAIL)
+    await table.gm("poison apply", poison="arsenic", target=table.fred, secret=True)
+    (dm,) = table.dms(table.gm)
+    await table.gm.member.user.click(dm.handle, label="Roll")
+    assert "Resist Death" in dm and "critical success" in dm
+
+    table.env.backend.remove_member_role(table.guild.id, table.gm.id, table.managers.id)
+    refusal = await table.gm.member.user.click(dm.handle, label="Reveal")
+    assert "Only a GM" in refusal.response.content and table.posts() == []
+
+
+async def test_a_secret_that_cannot_be_delivered_is_held_and_never_public(table):
+    dm = table.gm.member.user.dm_channel
+    table.env.inject_error(
+        "POST", f"/channels/{dm.id}/messages", status=403, code=50007, times=None
+    )
+    await table.gm("poison apply", poison="snakebite", target=table.fred, secret=True)
+    await table.wait(hours=3)
+    assert table.posts() == table.dms(table.gm) == []
+    screen = await table.hide_gm_channel()
+    assert all(f"resist {n} of 20" in table.transcript(screen) for n in (1, 2, 3, 4))
+
+
+async def test_a_deleted_gm_channel_sends_secrets_by_dm(table):
+    screen = await table.hide_gm_channel()
+    await table.gm("poison apply", poison="snakebite", target=table.fred, secret=True)
+    table.env.backend.delete_channel(screen.id)
+    await table.wait(hours=2)
+    told = table.transcript(table.gm.member.user.dm_channel)
+    assert told.count("I cannot post") == 1 and "resist 2" in told and "resist 3" in told
+    assert table.posts() == []
+
+
+async def test_a_gm_channel_that_players_can_read_gets_a_warning(table):
+    assert "Players may be able to read" in await table.gm(
+        "campaign settings", gm_channel=table.channel
+    )
+
+
+async def test_its_penalties_count_only_in_its_own_rolls_and_its_damage_lands_on_reveal(table):
+    screen = await table.hide_gm_channel()
+    await table.fred("character set", red=1)
+    await table.gm("clock pause")
+    table.dice.show(FAIL, PASS)
+    await table.gm("poison apply", poison="blade venom", target=table.fred, secret=True)
+    await table.gm("clock round")
+    assert "− 20 Red" in table.posts(screen)[-1]
+    assert "50 Resist Stun − 10 Red = 40" in await table.fred("resist stun")
+    assert "Hitpoints 15 of 15 · Red 1" in await table.fred("character show")
+
+    await table.gm.at(screen).press("Reveal")
+    assert "Has been poisoned in secret: Blade Venom" in table.posts()[-1]
+    assert "Hitpoints 13 of 15 · Red 2" in await table.fred("character show")
+    assert "resist 3 of 4" in await table.gm("clock round")
+
+
+async def test_its_knockout_waits_for_the_gm_stops_no_jump_and_takes_effect_on_reveal(table):
+    screen = await table.hide_gm_channel()
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    table.dice.show(FAIL)
+    await table.gm("poison apply", poison="tranquilizer", target=table.fred, secret=True)
+    assert "stopped" not in await table.gm("clock advance", time="3h")
+    assert table.poisoning("Fred").rolled == 4
+
+    answer = await table.gm("resist knockout", character="Fred", roll=90)
+    assert answer.private and "takes effect when the poison is revealed" in answer
+    assert table.body("Fred").condition == "awake"
+    assert "Falls unconscious" in await table.gm("poison reveal")
+    assert table.body("Fred").unconscious.due == 4 * 3600
+    assert not any("Roll" in post.buttons for post in table.posts(screen))
+
+
+async def test_a_secret_and_an_open_dose_merge_only_on_reveal(table):
+    table.dice.show(FAIL)
+    await table.gm("poison apply", poison="relaxant", target=table.fred, secret=True, servings=2)
+    known = await table.gm("poison apply", poison="relaxant", target=table.fred)
+    assert "50 Resist Poison = 50" in known
+    await table.gm("poison reveal")
+    assert table.poisoning("Fred").servings == 3
+
+
+async def test_secret_npcs_and_unused_homebrew_are_the_gms_alone(table):
+    gm, fred = table.gm, table.fred
+    await gm("homebrew copy", poison="ale", name="Nightcap")
+    await gm("poison dose", poison="nightcap", characters="Duke", secret=True)
+    await gm.press("Create 1 NPC and dose")
+    assert "Duke" in await gm("character list") and "Nightcap" in await gm("poison list")
+    assert "Duke" not in await gm("poison status", share=True)
+    assert "Duke" not in await fred("character list") and "Nightcap" not in await fred(
+        "poison list"
+    )
+    assert "Nightcap" not in await fred("poison info", poison="nightcop")
+    assert await fred.suggestions("character show", "character") == []
+    assert (await gm("character damage", character="Duke", hitpoints=1)).private
+
+    assert not (await fred("character create", name="Duke")).refused
+    assert "Duke 2" in await gm("poison reveal")
+    assert "Nightcap" in await fred("poison list")
+
+
+async def test_a_character_made_after_a_secret_dose_carries_it(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred, secret=True)
+    await table.fred("character create", name="Aldric")
+    assert "Aldric\n🔒 Snake Bite" in await table.gm("poison status")
+
+
+async def test_undoing_a_secret_leaves_what_the_players_have_seen_since(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred, secret=True)
+    await table.fred("character damage", hitpoints=3)
+    await table.wait(hours=1)
+    posts = len(table.posts())
+    await table.gm.press("Undo", await table.gm.choose(await table.gm("undo"), "A new character"))
+    assert (table.body("Fred").damage, len(table.posts())) == (3, posts)
+    assert "Snake" not in await table.gm("poison status")
+    await table.undo()  # Nor does the later action's record bring the secret back.
+    assert "Snake" not in await table.gm("poison status")
+
+
+async def test_a_secret_given_behind_the_screen_is_not_revealed_there(table):
+    gm = table.gm.at(await table.hide_gm_channel())
+    await gm("poison apply", poison="snakebite", target=table.fred, secret=True)
+    assert (await gm("poison reveal")).refuses("where the players should see it")
+    await table.gm("poison reveal")
+    await table.wait(hours=1)
+    assert "resist 2 of 20" in table.posts()[-1]

@@ -1,0 +1,96 @@
+"""Undo and the history."""
+
+PASS, FAIL = 0, 99
+
+
+async def test_undo_shows_what_it_would_reverse_and_changes_nothing_until_pressed(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    await table.fred("resist poison", roll=90)
+    before = table.state()
+    preview = await table.gm("undo")
+    assert preview.private and "rolled 90" in preview and "Takes Snake Bite" not in preview
+    assert table.state() == before
+
+
+async def test_an_earlier_action_goes_with_the_later_ones_on_the_same_characters_only(table):
+    await table.gm("campaign settings", rolls="auto")
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    await table.gm("poison apply", poison="snakebite", target=table.mira)
+    await table.wait(hours=2)
+    preview = await table.gm.choose(await table.gm("undo"), "Fred · A new character")
+    assert "Fred · Snake Bite · resist 3" in preview and "Mira" not in preview
+    await table.gm.press("Undo", preview)
+    assert list(table.state()["characters"]) == ["Mira"]
+    assert table.poisoning("Mira").rolled == 3
+
+    await table.undo()
+    assert table.state()["characters"] == {}
+
+
+async def test_an_undone_roll_waits_for_a_person_or_the_next_jump(table):
+    await table.gm("campaign settings", rolls="auto")
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    await table.wait(hours=1)
+    await table.gm.press("Undo", await table.gm.choose(await table.gm("undo"), "resist 2 of 20"))
+    await table.wait(minutes=50)
+    assert table.poisoning("Fred").rolled == 1 and "Roll" in table.posts()[-1].buttons
+    await table.gm("clock advance", time="1s")
+    assert table.poisoning("Fred").rolled == 2
+
+
+async def test_undoing_a_clock_change_undoes_all_that_followed(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    before = table.state()
+    await table.gm("clock advance", time="3h")
+    await table.gm("poison apply", poison="ale", target=table.mira)
+    await table.gm("campaign settings", rolls="auto")
+    await table.gm("clock pause")
+    await table.gm.press("Undo", await table.gm.choose(await table.gm("undo"), "3 hours later"))
+    assert table.state() == before
+
+
+async def test_an_undo_that_has_grown_since_its_preview_asks_again(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    preview = await table.gm("undo")
+    await table.fred("resist poison", roll=42)
+    again = await table.gm.press("Undo", preview)
+    assert "More has happened" in again and "rolled 42" in again
+    assert "Undone" in await table.gm.press("Undo", again)
+    assert (await table.gm("undo")).refuses("nothing to undo")
+
+
+async def test_a_deleted_character_comes_back_even_if_the_name_was_taken(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    await table.fred.press("Delete", await table.fred("character delete", character="Fred"))
+    await table.mira("character create", name="Fred")
+    await table.gm.press("Undo", await table.gm.choose(await table.gm("undo"), "Deleted"))
+    assert "Fred 2 · Snake Bite · resist 1" in await table.fred.press("Roll")
+
+
+async def test_the_history_keeps_undone_rolls_and_marks_who_did_what(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    await table.fred("resist poison", roll=90)
+    await table.undo()
+    await table.gm("poison adjust", modifier=10, reason="a poultice")
+    await table.gm("clock round")
+    lines = (await table.mira("history", character="Fred")).text.splitlines()
+    assert lines[-6:] == [
+        "Fred · Snake Bite · resist 1 of 20 · rolled 90: failure (entered). Feels Slight: Small "
+        "penalty for 3 hours. First Effect: −30 to Resist Poison. −10 to Resist Poison.",
+        f"50 Resist Poison = 50 · day 1, 00:00:00 · by <@{table.fred.id}> · undone",
+        "Fred · Snake Bite adjusted: +10 to its resists (+10 in all). Reason: a poultice",
+        f"day 1, 00:00:00 · by <@{table.gm.id}> · GM override",
+        "Fred · Snake Bite · resist 1 of 20 · rolled 00: critical success.",
+        "50 Resist Poison + 10 GM's adjustment = 60 · day 1, 00:00:00 · by the bot",
+    ]
+
+
+async def test_the_history_is_paged_and_filtered(table):
+    for die in range(20):
+        await table.fred("resist magic", roll=die)
+        await table.mira("resist stun", roll=die)
+    page = await table.fred("history", character="Fred")
+    assert "rolled 19" in page and "Mira" not in page and page.buttons == ["Older"]
+    await table.fred.press("Older", page)
+    await table.fred.press("Older", page)
+    assert "rolled 00" in page and page.buttons == ["Newer"]
