@@ -75,7 +75,7 @@ def _run(given: argparse.Namespace) -> int:
         checks = list(hosting.doctor(settings))
         print("\n".join(f"{'ok     ' if passed else 'PROBLEM'} {said}" for passed, said in checks))
         return 0 if all(passed for passed, _ in checks) else 1
-    token = settings.token.get_secret_value()
+    token = settings.token
     if not token and given.command == "run":
         raise Refusal(f"{hosting.NO_TOKEN}. The README says how to get one.")
     if not token:

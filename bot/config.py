@@ -1,46 +1,37 @@
 """Settings, from the environment or a `.env` file in the working folder."""
 
+import os
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Literal
 
+import dotenv
 import platformdirs
-from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.engine.basics import Refusal
 
-
-def _stripped(secret: SecretStr) -> SecretStr:
-    return SecretStr(secret.get_secret_value().strip())
+_LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR")
 
 
-class Config(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_prefix="MITHRIDATE_",
-        env_file=".env",
-        env_file_encoding="utf-8-sig",
-        env_ignore_empty=True,
-        extra="ignore",
-    )
-
-    token: Annotated[SecretStr, AfterValidator(_stripped)] = Field(
-        default=SecretStr(""), validation_alias="DISCORD_TOKEN"
-    )
-    database: Annotated[Path, AfterValidator(Path.expanduser)] = Field(
-        default_factory=lambda: (
-            platformdirs.user_data_path("mithridate", False) / "mithridate.sqlite3"
-        )
-    )
-    log_level: Annotated[
-        Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)
-    ] = "INFO"
+@dataclass(frozen=True)
+class Config:
+    token: str = field(repr=False)
+    database: Path
+    log_level: str
 
 
 def load() -> Config:
     try:
-        return Config()
-    except ValidationError as invalid:
-        first = invalid.errors()[0]
-        raise Refusal(f"MITHRIDATE_{str(first['loc'][0]).upper()}: {first['msg']}.") from None
+        file = dotenv.dotenv_values(".env", encoding="utf-8-sig")
     except (OSError, UnicodeDecodeError):
         raise Refusal("Cannot read .env. It must be a readable file of UTF-8 text.") from None
+    given = {
+        name.upper(): value.strip()
+        for name, value in (*file.items(), *os.environ.items())
+        if value and value.strip()
+    }
+    log_level = given.get("MITHRIDATE_LOG_LEVEL", "INFO").upper()
+    if log_level not in _LOG_LEVELS:
+        raise Refusal(f"MITHRIDATE_LOG_LEVEL must be one of {', '.join(_LOG_LEVELS)}.")
+    default = platformdirs.user_data_path("mithridate", appauthor=False) / "mithridate.sqlite3"
+    database = Path(given.get("MITHRIDATE_DATABASE", default)).expanduser()
+    return Config(given.get("DISCORD_TOKEN", ""), database, log_level)

@@ -66,7 +66,7 @@ def doctor(config: Config) -> Iterator[tuple[bool, str]]:
     versions = [f"{name} {metadata.version(name)}" for name in ("mithridate", "discord.py")]
     versions += [f"Python {platform.python_version()}", f"SQLite {sqlite3.sqlite_version}"]
     yield True, ", ".join(versions)
-    token = config.token.get_secret_value()
+    token = config.token
     if not token:
         yield False, NO_TOKEN
     elif token.count(".") != 2:

@@ -52,7 +52,7 @@ async def run(config: Config) -> None:
     bot.shard_count = None  # type: ignore[assignment]  # Discord says how many it wants.
 
     async def serve() -> None:
-        await bot.login(config.token.get_secret_value())
+        await bot.login(config.token)
         log.info("Database: %s", config.database)
         log.info("Invite the bot to a server with %s", bot.invite_link)
         await bot.connect()

@@ -1,0 +1,63 @@
+"""Exact odds from cold, beside icepool on the same model."""
+
+import gc
+import statistics
+import time
+
+import pytest
+from msgspec.structs import replace
+
+from bot.engine import odds
+from bot.engine.levels import Level
+from bot.engine.poison import Effect
+from bot.poisons.catalogue import built_in
+from tests.engine import peer
+from tests.engine.strategies import exposed
+
+SNAKE_BITE = built_in()["snakebite"]
+SEVENTY_ROLLS = replace(
+    SNAKE_BITE,
+    active_resists=70,
+    max_effect=Level.LETHAL,
+    each_failure=Effect(),
+    first_effect=Effect(-30),
+)
+# The costliest shape found: a small stacking penalty keeps each count of failures distinct.
+LARGEST = replace(
+    SNAKE_BITE,
+    active_resists=100,
+    immediate_effect=Level.NO_EFFECT,
+    max_effect=Level.LETHAL,
+    first_effect=Effect(),
+    each_failure=Effect(-1),
+)
+
+
+def _stakes(poison, resist):
+    victim = exposed(poison, resist)
+    return odds.stakes(victim, victim.body.poisonings[0], 0)
+
+
+def _timed(work, stakes):
+    odds._expected_lasting_rolls.cache_clear()
+    gc.collect()
+    start = time.perf_counter()
+    found = work(stakes)
+    return time.perf_counter() - start, found
+
+
+def compare(poison, repeats):
+    """Median seconds: ours, and icepool's."""
+    stakes, ours, theirs = _stakes(poison, 90), [], []
+    for _ in range(repeats):
+        seconds, found = _timed(odds.calculate, stakes)
+        ours.append(seconds)
+        seconds, expected = _timed(peer.odds, stakes)
+        theirs.append(seconds)
+        headline = [found.never_fails, found.knocked_out, found.dying, *found.worst_felt]
+        assert headline == pytest.approx(expected, abs=1e-9)
+    return statistics.median(ours), statistics.median(theirs)
+
+
+def largest():
+    return max(_timed(odds.calculate, _stakes(LARGEST, resist))[0] for resist in (-50, 50, 150))
