@@ -3,11 +3,11 @@
 import hashlib
 import json
 import logging
-import random
 from pathlib import Path
 
 import discord
 
+from bot.dice import fair
 from bot.engine.roll import Dice
 from bot.store import upkeep
 from bot.tasks.alarm import Idle
@@ -65,5 +65,4 @@ def create_bot(database: Path, *, dice: Dice | None = None, idle: Idle | None = 
     `dice` returns 0 to 99, and is called once for each roll that the bot makes. `idle` wraps each
     awaitable on which a background task sleeps.
     """
-    fair = random.SystemRandom()
-    return Mithridate(Path(database), dice or (lambda: fair.randrange(100)), idle)
+    return Mithridate(Path(database), dice or fair(), idle)

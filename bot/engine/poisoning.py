@@ -36,7 +36,8 @@ def expose(victim: Victim, poison: Poison, dose: Dose, at: int) -> Step:
             injected=running.injected or dose.injected,
         )
     else:
-        poison = running.poison if running else poison
+        mechanics = replace(poison, aliases=(), description="", source="", notes="")
+        poison = running.poison if running else mechanics
         course = Course(poison.immediate_effect)
         if running:  # Its penalties stay, and the First Effect does not hit again.
             course = replace(course, worst=running.course.worst, stacks=running.course.stacks)

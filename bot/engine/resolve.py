@@ -78,7 +78,7 @@ def _carry_stun(victim: Victim, roll: Roll, success: bool) -> Victim:
 
 def _forget_expired(victim: Victim, at: int) -> Victim:
     body = victim.body
-    if all(each.stands(at) for each in (*body.reactions, *body.penalties)):
+    if not [s for s in body.reactions + body.penalties if s.until is not None and s.until <= at]:
         return victim
     due = targets.next_due(victim)
     at = at if due is None else min(at, due)  # An overdue roll still takes those of its own time.

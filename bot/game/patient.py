@@ -27,27 +27,28 @@ class Patient:
 
     @property
     def character(self) -> Character:
-        return self.table.character(self.id)
+        return self.table.characters.get(self.id) or self.table.character(self.id)
 
     @property
     def track(self) -> Track:
-        character = self.table.character(self.id)
+        return self._track_of(self.character)
+
+    @property
+    def body(self) -> Body:
+        return self._track_of(self.character).body
+
+    @property
+    def victim(self) -> Victim:
+        character, round_length = self.character, self.table.campaign.settings.round_length
+        if self.secret:
+            return Victim(character.sheet, self.body, character.open.body, round_length)
+        return Victim(character.sheet, character.open.body, None, round_length)
+
+    def _track_of(self, character: Character) -> Track:
         track = character.secrets.get(self.secret) if self.secret else character.open
         if track is None:
             raise Refusal(STALE)
         return track
-
-    @property
-    def body(self) -> Body:
-        return self.track.body
-
-    @property
-    def victim(self) -> Victim:
-        character = self.table.character(self.id)
-        round_length = self.table.campaign.settings.round_length
-        if self.secret:
-            return Victim(character.sheet, self.body, character.open.body, round_length)
-        return Victim(character.sheet, character.open.body, None, round_length)
 
     def update(self, **changes: Any) -> None:
         """Change fields of the character."""
@@ -55,11 +56,12 @@ class Patient:
 
     def change(self, **changes: Any) -> None:
         """Change fields of the track."""
-        track = replace(self.track, **changes)
+        character = self.character
+        track = replace(self._track_of(character), **changes)
         if self.secret:
-            self.update(secrets=self.character.secrets | {self.secret: track})
+            self.table.save(replace(character, secrets=character.secrets | {self.secret: track}))
         else:
-            self.update(open=track)
+            self.table.save(replace(character, open=track))
 
     def become(self, victim: Victim) -> None:
         self.change(body=victim.body)

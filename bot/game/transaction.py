@@ -1,6 +1,7 @@
 """The one way to change state: check, roll, save, log, record for undo, schedule and queue."""
 
 import logging
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
@@ -24,8 +25,7 @@ log = logging.getLogger(__name__)
 
 PACE = 2000  # Real milliseconds between a campaign's ticks, so that none floods its channel.
 RETRY = 60_000
-_BATCH_CAMPAIGNS = 500
-_BATCH_ROLLS = 1000
+_BATCH = 1500  # Campaigns and rolls in one transaction; commands get their turn between two.
 
 
 class Request(Record, frozen=True):
@@ -87,15 +87,12 @@ def look(db: Db, request: Request, dice: Dice, work: Callable[[Table], T]) -> T:
     return work(Table(db, campaign, request.real, dice, request.actor, request.place))
 
 
-def tick(db: Db, real: int, dice: Dice, woken: Wakeups) -> int:
-    """Catch up one batch of the campaigns that are due. Returns how many rolls that took."""
-    rolls = 0
+def tick(db: Db, due: deque[int], real: int, dice: Dice, woken: Wakeups) -> None:
+    """Catch up one batch of campaigns, taken from the front of `due`."""
+    work = 0
     with database.transaction(db):
-        for id in campaigns.due(db, real, _BATCH_CAMPAIGNS):
-            rolls += _tick(db, id, real, dice, woken)
-            if rolls >= _BATCH_ROLLS:
-                break
-    return rolls
+        while due and work < _BATCH:
+            work += 1 + _tick(db, due.popleft(), real, dice, woken)
 
 
 def _tick(db: Db, id: int, real: int, dice: Dice, woken: Wakeups) -> int:
@@ -103,7 +100,8 @@ def _tick(db: Db, id: int, real: int, dice: Dice, woken: Wakeups) -> int:
     try:
         with database.savepoint(db):
             campaign = campaigns.get(db, id)
-            assert campaign
+            if campaign is None:  # Deleted since it fell due.
+                return 0
             table = Table(db, campaign, real, dice)
             turns.catch_up(table, turns.wake_time(table.campaign) or real)
             _commit(table, None, woken)

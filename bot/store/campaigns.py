@@ -46,9 +46,10 @@ def delete(db: Db, campaign: int) -> None:
     db.execute("DELETE FROM campaigns WHERE id = ?", (campaign,))
 
 
-def due(db: Db, real: int, most: int) -> list[int]:
-    query = "SELECT id FROM campaigns WHERE wake_at <= ? ORDER BY wake_at LIMIT ?"
-    return [id for (id,) in db.execute(query, (real, most))]
+def due(db: Db, real: int) -> list[int]:
+    """In the order of their rows, so that a batch shares its pages on disk."""
+    rows = db.execute("SELECT id FROM campaigns WHERE wake_at <= ?", (real,))
+    return sorted(id for (id,) in rows)
 
 
 def postpone(db: Db, campaign: int, wake_at: int) -> None:

@@ -78,7 +78,7 @@ def connect(path: Path, scripts: Sequence[str] | None = None) -> Db:
         found = version(db, len(scripts))
         db.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-            "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+            "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;"
         )
         for number, script in enumerate(scripts[found:], found + 1):
             if found:

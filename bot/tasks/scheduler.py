@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import deque
 from collections.abc import Callable, Iterable
 
 from bot.engine.roll import Dice
@@ -21,6 +22,7 @@ class Scheduler:
         self._database, self._dice, self._post = database, dice, post
         self._alarm = Alarm(idle)
         self._next: int | None = 0
+        self._due = deque[int]()
         self._failures = 0
         # Nothing is erased until Discord has said which servers the bot is in.
         self.may_erase = False
@@ -52,7 +54,11 @@ class Scheduler:
         self._post(woken.addresses)
 
     def _batch(self, db: Db, real: int, woken: transaction.Wakeups) -> list[int | None]:
-        transaction.tick(db, real, self._dice, woken)
+        # All that were due are served before any is served again, so none can starve another.
+        self._due = self._due or deque(campaigns.due(db, real))
+        transaction.tick(db, self._due, real, self._dice, woken)
+        if self._due:
+            return [real]
         expiry = upkeep.next_expiry(db) if self.may_erase else None
         if expiry is not None and expiry <= real:
             with atomically(db):

@@ -72,20 +72,24 @@ async def measure(folder, quick):
     due = world.build(path, servers)
     await over_the_wire(folder, servers, quick, ratios, details)
 
-    world.make_due(path, due)
-    async with rigged(folder / "behind", limited=False) as behind:
-        shutil.copy(path, behind.bot.path)
+    def overdue(name, each):
+        (folder / name).mkdir(exist_ok=True)
+        world.make_due(copy := shutil.copy(path, folder / name / "game.sqlite3"), due, each)
+        return copy
+
+    async with rigged(folder / "ticking", limited=False) as behind:
+        overdue("ticking", 2)
         slowest = await commands.slowest_while_catching_up(behind)
-    details[f"ms, slowest command while {servers * world.SOON:,} ticks catch up"] = slowest and ms(
-        slowest
-    )
-    rolls, seconds = await ticks.ours(path)
-    jobs, their_seconds = await ticks.apscheduler(folder / "jobs.sqlite3", 1000 if quick else 5000)
-    ratios["ticks_vs_apscheduler"] = rolls / seconds / (jobs / their_seconds)
-    details["a second, our ticks and APScheduler's jobs"] = [
-        round(rolls / seconds),
-        round(jobs / their_seconds),
-    ]
+    details[f"ms, slowest command while {servers * 2:,} ticks catch up"] = ms(slowest)
+    shutil.rmtree(folder / "ticking")
+
+    jobs, seconds = await ticks.apscheduler(folder / "jobs.sqlite3", 1000 if quick else 5000)
+    details["APScheduler's jobs a second"] = theirs = round(jobs / seconds)
+    for each in 1, 2, world.POISONINGS:
+        made, seconds = await ticks.ours(overdue("ticking", each))
+        assert made >= servers * each
+        details[f"ticks a second, {each} due in each server"] = round(made / seconds)
+    ratios["ticks_vs_apscheduler"] = made / seconds / theirs
 
     compared = {
         "the snake bite": odds.compare(odds.SNAKE_BITE, 3 if quick else 9),

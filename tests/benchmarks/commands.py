@@ -101,9 +101,9 @@ async def start_up(rig, command):
 async def slowest_while_catching_up(rig):
     await rig.bot.start()
     room, seconds = rig.room, []
-    while rig.bot.count(f"campaigns WHERE wake_at <= {time.time() * 1000}"):
+    while not seconds or rig.bot.count(f"campaigns WHERE wake_at <= {time.time() * 1000}"):
         seconds.append((await room.command(room.fred, "resist magic")).seconds)
-    return max(seconds, default=None)
+    return max(seconds)
 
 
 async def _finished(use):
@@ -135,7 +135,7 @@ async def growth(rig, scale):
     found["jump of 8 victims by 20 hours"] = (await gm("clock advance", time="20h"))[1]
     found["history after that jump"] = (await gm("history", character="N0x0"))[1]
     found["export of that campaign"] = (await gm("campaign export"))[1]
-    resist = room.guild.id % 40 + 30  # So that no chart comes from the cache.
+    resist = len(rig.discord.backend.guilds)  # So that no chart comes from the cache.
     found["odds and chart of 10 rolls"] = (
         await gm("poison odds", poison="brew 0", resist_poison=resist)
     )[1]

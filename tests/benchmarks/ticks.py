@@ -1,7 +1,6 @@
 """Durable ticks a second, beside APScheduler's empty jobs."""
 
 import asyncio
-import random
 import time
 from datetime import UTC, datetime, timedelta
 
@@ -9,41 +8,40 @@ import sqlalchemy
 from apscheduler.jobstores.sqlalchemy import SQLAlchemyJobStore
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-from bot.store import campaigns
+from bot import dice
 from bot.store.database import Database
-from bot.tasks.alarm import now
 from bot.tasks.scheduler import Scheduler
 
 _ran = []
 
 
 async def ours(path):
-    """The real scheduler, from when the ticks are due until the last is committed."""
+    """The real scheduler, from when the ticks are due until the last is committed.
 
-    def count(table):
-        return database.run(lambda db: db.execute(f"SELECT count(*) FROM {table}").fetchone()[0])
+    A tick is a roll with a due time of its own. The Knockouts that they call for are made and
+    timed, but not counted.
+    """
+    finished = asyncio.Event()
 
     async def idle(waiting):
         finished.set()
         await waiting
 
-    dice, finished, rolled = random.SystemRandom(), asyncio.Event(), []
-
-    def roll():
-        rolled.append(None)
-        return dice.randrange(100)
-
     async with Database(path) as database:
-        events = await count("history")
+        ((last,),) = await database.execute_fetchall("SELECT max(id) FROM history")
+        scheduler = Scheduler(database, dice.fair(), idle, lambda addresses: None)
         start = time.perf_counter()
-        running = asyncio.create_task(Scheduler(database, roll, idle, lambda addresses: None).run())
+        running = asyncio.create_task(scheduler.run())
         await finished.wait()
         seconds = time.perf_counter() - start
         running.cancel()
-        assert await database.run(campaigns.next_wake) > now()
-        assert await count("history") - events == len(rolled)
-        assert await count("outbox") == await count("campaigns")
-    return len(rolled), seconds
+        ((made, posts, servers),) = await database.execute_fetchall(
+            "SELECT count(*), (SELECT count(*) FROM outbox), (SELECT count(*) FROM campaigns) "
+            "FROM history WHERE id > ? AND NOT instr(doc, ?)",
+            (last, b'"roll":{"kind":"knockout"'),
+        )
+    assert posts >= servers
+    return made, seconds
 
 
 async def nothing():

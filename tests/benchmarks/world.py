@@ -1,4 +1,4 @@
-"""Databases of many servers, made by playing one campaign and copying it."""
+"""Databases of many servers, made by playing a few campaigns and copying them."""
 
 import random
 import time
@@ -7,76 +7,73 @@ from contextlib import closing
 from msgspec import Raw, json
 from msgspec.structs import replace
 
-from bot.game import campaigning, dosing, timekeeping, transaction, turns
+from bot.game import campaigning, dosing, limits, timekeeping, transaction, turns
 from bot.game.table import Actor
 from bot.store import campaigns, characters, database, history
-from bot.store.records import Mode
+from bot.store.records import Action, Mode
 
 FIRST_GUILD = 10**17
-CAST = [f"Hero {number}" for number in range(10)]
-EVENTS = 100  # For each server.
-SOON = 2  # Of each server's ten poisonings, so many fall due first.
+POISONINGS = 10  # For each server, like the next.
+EVENTS = 100
+_STAGES = range(1, 19)  # Hours into the twenty of a snake bite.
+_APART = 60_000  # A server's poisonings fall due this far apart.
 
 
-def _played(db, real):
-    """One campaign: ten snake bites, each about halfway through."""
-    dice = random.Random(1)
+def _played(db, real, hours):
+    """A campaign with ten snake bites, so many hours after the first roll."""
+    dice, guild = random.Random(hours), FIRST_GUILD + hours
 
     def act(work):
-        request = transaction.Request(
-            Actor(1, "GM", manager=True), FIRST_GUILD, (FIRST_GUILD,), real
-        )
+        request = transaction.Request(Actor(1, "GM", manager=True), guild, (guild,), real)
         transaction.act(db, request, lambda: dice.randrange(100), work, None, transaction.Wakeups())
 
-    def bite(names, delay):
-        def work(table):
-            strangers = dosing.dose(
-                table, dosing.Order("snakebite", delay=delay), ",".join(names), []
+    def bite(table):
+        for number in range(POISONINGS):
+            order = dosing.Order("snakebite", delay=f"{60 + number}m")
+            dosing.dose_with_new_npcs(
+                table, dosing.dose(table, order, f"Hero {number}", []).token, []
             )
-            dosing.dose_with_new_npcs(table, strangers.token, [])
-
-        act(work)
 
     act(lambda table: campaigning.change_settings(table, campaigning.Changes(Mode.AUTO)))
-    bite(CAST[:SOON], "1h")
-    bite(CAST[SOON:], "90m")
-    act(lambda table: timekeeping.advance(table, "9h30m"))
-    return campaigns.get(db, 1)
+    act(bite)
+    act(lambda table: timekeeping.advance(table, f"{hours}h10m"))
+    campaign = campaigns.at_scope(db, guild, 0)
+    cast = [characters.decode(characters.read(db, campaign.id, id)) for id in campaign.agenda]
+    entries = history.latest(db, campaign.id, player=None, most=EVENTS)[::-1]
+    return campaign, cast, (entries * EVENTS)[:EVENTS]
 
 
 def build(path, servers):
-    """Returns the real time by which each server's first two poisonings are due, and no others."""
-    real, order = round(time.time() * 1000), random.Random(2)
+    """Returns the real time by which each server's first poisoning is due: 50 minutes from now."""
+    real, chance = round(time.time() * 1000), random.Random(2)
     with closing(database.connect(path.with_suffix(".template"))) as db:
-        campaign = _played(db, real)
-        cast = [characters.decode(doc) for (doc,) in db.execute("SELECT doc FROM characters")]
-        entries = history.latest(db, 1, player=None, most=EVENTS)[::-1]
-        action = history.actions_since(db, 1, campaign.actions)[0]
-    assert len(entries) == EVENTS
+        played = [_played(db, real, hours) for hours in _STAGES]
 
     with closing(database.connect(path)) as db, database.transaction(db):
         for server in range(servers):
+            campaign, cast, entries = chance.choice(played)
             # Their clocks differ, so they fall due in an order unlike that of their rows.
-            clock = replace(campaign.clock, real=real - order.randrange(30_000))
+            clock = replace(campaign.clock, real=real - chance.randrange(_APART // 2))
             copy = campaigns.add(db, replace(campaign, guild=FIRST_GUILD + server, clock=clock))
             ids = {each.id: characters.reserve(db, copy.id) for each in cast}
             place = {"Snake Bite": (copy.guild,)}
             copies = [replace(c, id=ids[c.id], open=replace(c.open, places=place)) for c in cast]
             characters.save(db, copies)
-            copy = replace(copy, agenda={ids[id]: due for id, due in campaign.agenda.items()})
+            agenda = {ids[id]: due for id, due in campaign.agenda.items()}
+            copy = replace(copy, agenda=agenda, unpruned=chance.randrange(limits.PRUNE_EVERY))
             campaigns.save(db, copy, turns.wake_time(copy))
             log = [replace(entry, character=ids.get(entry.character, 0)) for entry in entries]
             history.append(db, copy.id, campaign.actions, log)
-            before = {each.id: Raw(json.encode(each)) for each in copies[:SOON]}
-            history.record(db, copy.id, replace(action, characters=before))
-    return turns.wake_time(campaign)
+            before = {copies[0].id: Raw(json.encode(copies[0]))}
+            history.record(db, copy.id, Action(campaign.actions, characters=before))
+    return turns.wake_time(played[0][0])
 
 
-def make_due(path, due):
-    """Turn every clock so that what was due at `due` has just fallen due."""
-    early = due - round(time.time() * 1000)
+def make_due(path, first_due, each):
+    """Turn every clock so that `each` of a server's poisonings have just fallen due."""
+    early = first_due + (each - 1) * _APART - round(time.time() * 1000)
     with closing(database.connect(path)) as db, database.transaction(db):
-        for id in campaigns.due(db, due, -1):
+        for id in campaigns.due(db, first_due):
             found = campaigns.get(db, id)
             clock = replace(found.clock, real=found.clock.real - early)
             found = replace(found, clock=clock, seen=found.seen - early)

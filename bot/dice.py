@@ -1,0 +1,16 @@
+"""Fair dice that no one can predict from earlier rolls."""
+
+import os
+from collections.abc import Iterator
+
+from bot.engine.roll import Dice
+
+
+def fair() -> Dice:
+    return _results().__next__
+
+
+def _results() -> Iterator[int]:
+    # In bulk, because one system call for each die was a tenth of the cost of a tick.
+    while True:
+        yield from (byte % 100 for byte in os.urandom(1024) if byte < 200)
