@@ -26,10 +26,12 @@ _BEAT = 0.25
 WELCOME = f"""## Welcome to the Mithridate playground
 This is the real bot, on an offline stand-in for Discord. You are the **GM**; \
 *Viewing as*, at the top, makes you **Fred** or **Mira**.
-1. Type `/poison apply`, and choose `Snake Bite` and `Fred`.
+1. Type `/poison apply`, choose `Snake Bite` and `Fred`, and click the arrow to send it.
 2. Press **Roll**. Here a game hour takes ten seconds, so the next tick soon comes by itself. \
 After {WAIT} the bot rolls for you.
-3. Try `/poison status`, `/clock advance`, `/undo`, `/poison odds` and `/help`.
+3. Try `/poison status`, `/clock advance`, `/undo`, `/poison odds` and `/help`. \
+`/clock speed 1` slows things down.
+
 -# Nothing here is kept when you stop."""
 
 
@@ -87,11 +89,9 @@ async def opened(port: int | None = None, dice: Dice | None = None) -> AsyncIter
         env.backend.advance_clock((discord.utils.utcnow() - env.now()).total_seconds())
         await env.start()
         try:
-            guild = env.create_guild("Playground")
-            role = guild.create_role(
-                "Game Master", permissions=discord.Permissions(manage_guild=True)
-            )
-            gm = guild.add_member(env.create_user("GM"), roles=[role])
+            owner = env.create_user("GM")
+            guild = env.create_guild("Playground", owner=owner)
+            gm = simcord.MemberActor(env, guild, owner)
             players = [guild.add_member(env.create_user(name)) for name in ("Fred", "Mira")]
             backstage, table = map(guild.create_text_channel, ("backstage", "table"))
             await gm.slash(backstage, "clock speed", speed=SPEED)

@@ -11,10 +11,12 @@ from bot.cards.card import Card
 from bot.game import archive, campaigning
 from bot.game.table import Table
 from bot.store.records import Mode
+from cogs.options import CampaignName
 from cogs.replies import Interaction, defer, download, guarded, perform, place, respond, show
 
 group = app_commands.Group(name="campaign", description="Settings, GMs and whole campaigns")
 
+_ANOTHER = "Another campaign, such as one whose channel is gone (Manage Server)"
 Scope = discord.TextChannel | discord.CategoryChannel | discord.ForumChannel | discord.VoiceChannel
 
 
@@ -105,9 +107,12 @@ async def gm(
 
 
 @group.command(description="Download the whole campaign, secrets included (GM)")
-async def export(interaction: Interaction) -> None:
+@app_commands.describe(campaign=_ANOTHER)
+async def export(interaction: Interaction, campaign: CampaignName | None = None) -> None:
     async with guarded(interaction):
-        exported = await perform(interaction, archive.export)
+        exported = await perform(
+            interaction, lambda t: archive.export(campaigning.named(t, campaign))
+        )
         await defer(interaction)
         await show(interaction, cards.exported(*await asyncio.to_thread(archive.write, exported)))
 
@@ -127,9 +132,9 @@ async def import_(interaction: Interaction, file: discord.Attachment) -> None:
 
 
 @group.command(description="Delete this campaign, after asking (Manage Server)")
-async def delete(interaction: Interaction) -> None:
+@app_commands.describe(campaign=_ANOTHER)
+async def delete(interaction: Interaction, campaign: CampaignName | None = None) -> None:
     def work(table: Table) -> Card:
-        campaigning.check_delete(table)
-        return cards.confirm_delete(table)
+        return cards.confirm_delete(campaigning.check_delete(campaigning.named(table, campaign)))
 
     await respond(interaction, work)

@@ -39,6 +39,7 @@ HomebrewName = Annotated[str, _Suggested(suggestions.homebrew)]
 RunningPoison = Annotated[str, _Suggested(suggestions.running)]
 AnyCharacter = Annotated[str, _Suggested(suggestions.characters)]
 OwnCharacter = Annotated[str, _Suggested(suggestions.controlled)]
+CampaignName = Annotated[str, _Suggested(suggestions.campaigns)]
 CharacterList = Annotated[str, _Suggested(suggestions.character_lists)]
 
 

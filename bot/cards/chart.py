@@ -32,7 +32,7 @@ def draw(odds: Odds) -> bytes:
         for roll, chances in enumerate(columns):
             for row, chance in enumerate(chances):
                 if chance >= 0.005:
-                    ink = "black" if chance > 0.4 else _INK
+                    ink = "black" if chance > 0.25 else _INK
                     axes.text(roll, row, f"{chance:.0%}", ha="center", va="center", color=ink)
     else:
         axes.plot(median_levels(odds), color=_LINE, linewidth=2, label="Typical course")

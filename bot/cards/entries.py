@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.cards import wording
-from bot.cards.text import bold, timestamp
+from bot.cards.text import aside, bold, timestamp
 from bot.engine import span
 from bot.engine.events import Became, Rolled
 from bot.engine.roll import ANSWERED_BY
@@ -61,7 +61,7 @@ def block(entry: Entry, moment: Moment) -> list[str]:
         wait = moment.campaign.settings.wait
         return [
             "A fight is slower than its game time, so this poison holds here for the GM.",
-            f"-# Left alone, it runs on after {span.spell(wait)}.",
+            aside(f"Left alone, it runs on after {span.spell(wait)}."),
         ]
     said = wording.lines(entry.events, moment.when(entry.at), entered=entry.entered)
     return said + _unrevealed(entry)
@@ -84,15 +84,15 @@ def small_print(entry: Entry, *marks: str) -> str:
     """The sum and the game time, to go under `line`."""
     made = rolled(entry)
     parts = [wording.addition(made.roll) if made else "", reading(entry.at), *marks]
-    return f"-# {' · '.join(filter(None, parts))}"
+    return " · ".join(filter(None, parts))
 
 
 def waits_for(ask: Ask, owner: int, secret: bool, moment: Moment) -> str:
-    who = "the GM" if secret or not owner or ask.roll is None else "the player or the GM"
+    who = "the GM" if secret or not owner or ask.roll is None else "a person"
     if ask.deadline is None:
         return f"waits for {who}"
     if moment.campaign.clock.paused:
-        return f"waits for {who}, or for the next round"
+        return "waits until the next round"
     return f"the bot rolls {timestamp(moment.campaign.clock.when_run(ask.deadline))}"
 
 
@@ -101,4 +101,4 @@ def _asking(entry: Entry, ask: Ask, moment: Moment) -> list[str]:
         return ["No more rolls until the GM confirms the death or spares them."]
     command = f"`/resist {ANSWERED_BY[ask.roll.kind]}`"
     waiting = waits_for(ask, entry.owner, bool(entry.track), moment)
-    return [wording.addition(ask.roll), f"-# Press Roll or use {command} · {waiting}"]
+    return [wording.addition(ask.roll), aside(f"Press Roll or use {command} · {waiting}")]

@@ -31,7 +31,7 @@ When a roll is due, press **Roll** or use `/resist poison`. Real dice go in `rol
 `/character set` takes the numbers from your sheet, and `/character show` shows it.
 `/character preferences` lets me roll for you, and sets quiet hours.
 
--# {CREDIT}"""
+*{CREDIT}*"""
 
 
 def _bullets(items: list[str]) -> str:

@@ -36,7 +36,7 @@ def _line(entry: Entry) -> str:
         "**undone**" * entry.undone,
     ]
     said = f"~~{entries.line(entry)}~~" if entry.undone else entries.line(entry)
-    return f"{said}\n{entries.small_print(entry, *marks)}"
+    return f"{said}\n-# {entries.small_print(entry, *marks)}"
 
 
 def undo_preview(table: Table, plan: undo.Plan, heading: str = "This would be undone") -> Card:

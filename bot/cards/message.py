@@ -1,6 +1,7 @@
 """Cards as discord.py objects: the one place that knows Discord's size limits."""
 
 import io
+from dataclasses import replace
 from typing import Any
 
 import discord
@@ -60,7 +61,9 @@ def _size(markdown: str) -> int:
 
 
 def _fitted(card: Card) -> tuple[str, list[discord.Embed], list[discord.File]]:
-    content, panels, files = card.content, list(card.panels), list(card.files)
+    content, files = card.content, list(card.files)
+    # Some clients drop an empty line in an embed.
+    panels = [replace(each, text=each.text.replace("\n\n", "\n\u200b\n")) for each in card.panels]
     if _size(content) > _CONTENT:
         content, panels = "", [Panel(content), *panels]
     sizes = [_size(panel.text) for panel in panels]

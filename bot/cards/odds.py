@@ -1,33 +1,35 @@
 """Odds in words."""
 
 from bot.cards.card import Card, Colour, File, Panel
-from bot.cards.text import bold
+from bot.cards.text import aside, bold
 from bot.engine import span
 from bot.engine.levels import LEVELS, Level
 from bot.engine.odds import Odds
 
 REAL_CHANCE = 0.01
-_ASSUMING = "-# Exact, if the GM picks no more penalties and nobody spends Ki or Chakra."
+_ASSUMING = aside("Exact, if the GM picks no more penalties and nobody spends Ki or Chakra.")
 
 
 def percent(chance: float) -> str:
     if 0 < chance < 0.0005:
         return "under 0.1%"
-    return "over 99.9%" if 0.9995 <= chance < 1 else f"{chance:.1%}".replace(".0%", "%")
+    return "over 99.9%" if 0.9995 <= chance < 1 - 1e-12 else f"{chance:.1%}".replace(".0%", "%")
 
 
 def lines(odds: Odds) -> list[str]:
     felt = sorted(zip(odds.worst_felt, LEVELS, strict=True), reverse=True)
     likely = [f"{level.label} {percent(chance)}" for chance, level in felt if chance >= 0.005]
-    lasting = span.spell(round(odds.lasting_seconds / 60) * 60, units=2)
-    return [
+    said = [
         f"Never fails: **{percent(odds.never_fails)}**",
         f"Knocked out: **{percent(odds.knocked_out)}**",
         f"Dying (fails Resist Death): **{percent(odds.dying)}**",
         f"Worst level felt: {', '.join(likely) or 'none is likely'}",
-        f"Lasting effect, on average: {lasting} and {odds.lasting_damage:.1f} damage",
-        f"Hitpoint damage in all, on average: {odds.damage:.1f}",
     ]
+    if (lingers := 1 - odds.never_fails - odds.dying) > 1e-6:
+        lasts = span.spell(round(odds.lasting_seconds / lingers), units=2)
+        hurts = f" and {odds.lasting_damage / lingers:.1f} damage" * (odds.lasting_damage > 0)
+        said.append(f"Lasting effect: {percent(lingers)}, and then on average {lasts}{hurts}")
+    return said + [f"Damage in all, on average: {odds.damage:.1f}"] * (odds.damage > 0)
 
 
 def median_levels(odds: Odds) -> list[Level]:
@@ -62,5 +64,7 @@ def warning(poison: str, chances: list[tuple[str, float]]) -> Card | None:
         for name, chance in chances
         if chance >= REAL_CHANCE
     ]
-    text = "\n".join([f"☠️ {bold(poison)} can kill.", *said, "-# `/undo` takes the dose back."])
+    text = "\n".join(
+        [f"☠️ {bold(poison)} can kill.", *said, aside("Use `/undo` to take the dose back.")]
+    )
     return Card([Panel(text, colour=Colour.BAD)]) if said else None

@@ -2,7 +2,7 @@
 
 from bot.cards import wording
 from bot.cards.card import Button, Card, Field, Form, Menu, Panel, Press, Row, Style
-from bot.cards.text import bold, escape
+from bot.cards.text import aside, bold, escape
 from bot.engine import tiers
 from bot.engine.basics import plural
 from bot.engine.body import Reaction
@@ -37,7 +37,7 @@ def picker(patient: Patient, reaction: Reaction) -> Card:
         bold(f"{patient.character.name} · {reaction.poison}"),
         wording.feeling(reaction.level),
         f"Chosen. {'; '.join(picks)}" if reaction.chosen else "Pick two or three entries.",
-        f"-# {plural(len(others), 'more tier')} to be chosen" * bool(others),
+        aside(f"{plural(len(others), 'more tier')} to be chosen") * bool(others),
     ]
     undecided = [button("Pick for me", Verb.PICK_FOR_ME, Style.MAIN)] * (not reaction.chosen)
     undecided += [button("No penalty", Verb.PICK_NOTHING)] * (not reaction.chosen)

@@ -2,7 +2,7 @@
 
 from bot.cards import wording
 from bot.cards.card import Button, Card, Panel, Press, Style, paged
-from bot.cards.text import bold, escape
+from bot.cards.text import aside, bold, escape
 from bot.engine import names
 from bot.engine.basics import plural, signed
 from bot.engine.poison import Effect, Poison
@@ -19,7 +19,8 @@ def stat_block(poison: Poison) -> Panel:
     fields = {
         "Immediate Effect": f"{poison.immediate_effect.label}, up to {poison.max_effect.label}",
         "Resist Penalty": signed(poison.resist_penalty),
-        "Active Resists": f"{poison.active_resists}, {poison.duration} apart",
+        "Active Resists": str(poison.active_resists),
+        "Duration": str(poison.duration),
         "Onset": str(poison.onset or ""),
         "Serving": f"{poison.serving_grams:g} g" if poison.serving_grams else "",
         "First Effect": wording.effect(poison.first_effect),
@@ -31,7 +32,7 @@ def stat_block(poison: Poison) -> Panel:
     }
     said = [bold(poison.name), escape(poison.description)]
     said += [f"**{label}:** {value.strip()}" for label, value in fields.items() if value]
-    said.append(f"-# {escape(poison.source)}" * bool(poison.source))
+    said.append(aside(escape(poison.source)))
     return Panel("\n".join(filter(None, said)))
 
 
@@ -61,5 +62,5 @@ def strangers(table: Table, unknown: Strangers | None) -> Card | None:
         return None
     press = Press(Verb.CREATE_NPCS, table.campaign.id, number=unknown.token)
     create = Button(f"Create {plural(len(unknown.hints), 'NPC')} and dose", press, Style.MAIN)
-    said = [*map(escape, unknown.hints), "-# Nobody has been dosed yet."]
+    said = [*map(escape, unknown.hints), aside("Nobody has been dosed yet.")]
     return Card([Panel("\n".join(said))], [[create]])

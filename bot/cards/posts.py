@@ -68,7 +68,7 @@ def _colour(group: Sequence[Entry]) -> Colour:
 def _digest(told: Sequence[Entry], moment: Moment) -> tuple[list[Panel], list[File]]:
     happened = [entry for entry in told if entry.events]
     timeline = [
-        entries.line(entry) + f"\n{entries.small_print(entry)}" * bool(entry.name)
+        entries.line(entry) + f"\n{text.aside(entries.small_print(entry))}" * bool(entry.name)
         for entry in happened
     ]
     ahead = _ahead(happened, moment)
@@ -81,7 +81,9 @@ def _digest(told: Sequence[Entry], moment: Moment) -> tuple[list[Panel], list[Fi
     if len(body) > _DIGEST_LENGTH:
         files = [File("rolls.txt", text.plain(body).encode())]
         notes = [entries.line(entry) for entry in happened if not entry.name]
-        body = "\n".join([*notes, *_summary(happened), "-# The attached file has every roll."])
+        body = "\n".join(
+            [*notes, *_summary(happened), text.aside("The attached file has every roll.")]
+        )
     panels = [Panel(body, colour=Colour.SECRET if told[0].audience == GMS else Colour.PLAIN)]
     asked = [Panel("\n".join(waiting), "Waiting", Colour.WAITING)]
     return panels * bool(happened) + asked * bool(waiting), files

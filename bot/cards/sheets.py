@@ -3,7 +3,7 @@
 from bot.cards import buttons, entries, wording
 from bot.cards.card import Button, Card, Panel, Press, Style, notice, paged
 from bot.cards.entries import Moment
-from bot.cards.text import bold, escape
+from bot.cards.text import aside, bold, escape
 from bot.engine import targets
 from bot.engine.basics import plural
 from bot.engine.body import Body, Condition, Poisoning, Standing, Victim
@@ -40,7 +40,7 @@ def sheet(patient: Patient) -> Card:
         f"Hitpoints **{victim.hitpoints}** of {own.vital(Vital.HITPOINTS)}"
         f" · Red **{victim.red}**, limit {victim.red_limit(table.now)}"
         f" · Ki **{own.vital(Vital.KI)}** · Chakra **{own.vital(Vital.CHAKRA)}**",
-        "-# " + " · ".join(f"{stat.label} {own.stat(stat)}" for stat in Stat),
+        aside(" · ".join(f"{stat.label} {own.stat(stat)}" for stat in Stat)),
     ]
     if own.tolerances:
         said.append(f"Tolerance: {escape(', '.join(own.tolerances))}")
@@ -150,9 +150,9 @@ def _poisoning(poisoning: Poisoning, body: Body, moment: Moment) -> str:
     when = "stopped" if body.dying else moment.when()(poisoning.due)
     when = "holds for the GM: `/clock round`" if poisoning.is_held else when
     if poisoning.is_lasting:
-        return f"{name} · lasting effect · check {poisoning.lasting_failures + 1} {when}"
+        return f"{name} · lasting effect · check {poisoning.lasting_failures + 1}, {when}"
     turn = f"resist {poisoning.rolled + 1} of {poisoning.active_resists}"
-    return f"{name} · {wording.meter(poisoning.course.level)} · {turn} {when}"
+    return f"{name} · {wording.meter(poisoning.course.level)} · {turn}, {when}"
 
 
 def _penalties(body: Body, moment: Moment) -> list[str]:

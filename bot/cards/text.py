@@ -10,7 +10,7 @@ _MARKUP = re.compile(r"[\\*_~`|\[\]<>#]|^[-+]|(?<!\d):(?=[\w+-]+:)")
 _LIST_ITEM = re.compile(r"^(\d+)\.(?= )")
 # A backslash does not stop every client from linking an address, or from seeing a mention.
 _LIVE = re.compile(r"@|<|:(?=//)|\.(?=\w+/)|(?<=www)\.", re.IGNORECASE)
-_OURS = re.compile(rf"\\(.)|<t:(\d+):\w>|^-# |\*\*|~~|`|{_BREAK}", re.MULTILINE)
+_OURS = re.compile(rf"\\(.)|<t:(\d+):\w>|^-# |\*|~~|`|{_BREAK}", re.MULTILINE)
 
 
 def escape(text: str) -> str:
@@ -21,6 +21,11 @@ def escape(text: str) -> str:
 
 def bold(text: str) -> str:
     return f"**{escape(text)}**"
+
+
+def aside(markdown: str) -> str:
+    """In italics: not every client draws small print in an embed."""
+    return f"*{markdown}*" if markdown else ""
 
 
 def timestamp(real: int) -> str:

@@ -1,5 +1,6 @@
 """Events in words, as markdown. Messages, the history and `simulate` all use these."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import assert_never
 
@@ -127,15 +128,18 @@ def _sentence(
             return f"Takes more {bold(event.poison)}: now {plural(event.servings, 'serving')}."
         case ev.Exposed():
             servings = f", {event.servings} servings" * (event.servings > 1)
-            pace = f"{plural(event.active_resists, 'resist')}, one every {event.duration}"
-            start = f"\nLevel {meter(event.level)} · first resist {when(event.due)}" if when else ""
-            return (
-                f"Takes {bold(event.poison)}{servings}: {pace.replace('every 1 ', 'each ')}.{start}"
-            )
+            every = re.sub(r"every 1 (\w+)$", r"each \1", f"every {event.duration}")
+            resists = plural(event.active_resists, "resist")
+            said = f"Takes {bold(event.poison)}{servings}: {resists}, one {every}."
+            if when is None:
+                return said
+            start = f" · first resist {when(event.due)}" * (when(event.due) != "now")
+            return f"{said}\nLevel {meter(event.level)}{start}"
         case ev.Felt():
             return feeling(event.level)
         case ev.Struck():
-            return f"{'First Effect: ' * event.first}{effect(event.effect)}"
+            label = "First Effect: " if event.first else "Each failure: "
+            return label * (event.effect != Effect(asks_damage=True)) + effect(event.effect)
         case ev.Hurt():
             damage = f"{event.damage} damage ({plural(event.hitpoints, 'hitpoint')} left)"
             red = f"{event.red} Red ({event.total_red} of a limit of {event.red_limit})"

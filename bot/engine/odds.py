@@ -66,7 +66,7 @@ def stakes(victim: Victim, poisoning: Poisoning, at: int) -> Stakes:
         resist_knockout=None if knockout.doomed else knockout.target,
         resist_primal=targets.plain_roll(bare, Kind.PRIMAL_NATURE, at).target,
         red=victim.body.red,
-        red_limit=victim.red_limit(at),
+        red_limit=victim.red_limit(at) - bare.red,
         awake=not victim.is_unconscious,
         call=(calls[0].kind, calls[0].modifier) if calls else None,
         lasting_interval=poisoning.poison.lasting.every.length(victim.round_length),

@@ -75,10 +75,24 @@ def create(table: Table, scope: int, name: str) -> Campaign:
     existing = campaigns.of_guild(table.db, table.campaign.guild)
     if any(each.scope == scope for each in existing):
         raise Refusal("That place has a campaign of its own already.")
+    if any(names.key(each.name) == names.key(name) for each in existing if each.name):
+        raise Refusal(f"This server already has a campaign called {name}. Give another name.")
     if len(existing) >= limits.CAMPAIGNS:
         raise Refusal(f"A server can have {limits.CAMPAIGNS} campaigns at most.")
     campaign = Campaign(0, table.campaign.guild, scope, Clock(table.real), names.clean_name(name))
     return campaigns.add(table.db, replace(campaign, last_gm=table.actor.id))
+
+
+def named(table: Table, typed: str | None) -> Table:
+    """This campaign, or another by name: the only way to one whose channel has been deleted."""
+    if not typed:
+        return table
+    access.require_manager(table, "reach another campaign")
+    existing = [each for each in campaigns.of_guild(table.db, table.campaign.guild) if each.name]
+    for campaign in existing:
+        if names.key(campaign.name) == names.key(typed):
+            return table.other(campaign)
+    raise names.unknown("campaign", typed, [each.name for each in existing])
 
 
 def strays(table: Table, home: Campaign) -> list[tuple[Table, Character]]:
@@ -126,8 +140,9 @@ def transplanted(character: Character, seconds: int) -> Character:
     return replace(character, open=moved(character.open), secrets=secrets, held_until=None)
 
 
-def check_delete(table: Table) -> None:
+def check_delete(table: Table) -> Table:
     access.require_manager(table, "delete a campaign")
+    return table
 
 
 def delete(table: Table) -> None:

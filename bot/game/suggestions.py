@@ -6,6 +6,7 @@ from bot.engine import names
 from bot.game import access, cast, penalties, quiet, sight
 from bot.game.patient import tracks
 from bot.game.table import Table
+from bot.store import campaigns as stored_campaigns
 
 MOST = 25
 
@@ -60,6 +61,11 @@ def standing(table: Table, typed: str, character: str) -> list[str]:
     found = cast.lookup(sight.roster(table), character) if access.is_gm(table) else None
     patients = tracks(table, found.id) if found else []
     return _matching(typed, (name for each in patients for name in penalties.liftable(each)))
+
+
+def campaigns(table: Table, typed: str) -> list[str]:
+    found = stored_campaigns.of_guild(table.db, table.campaign.guild) if table.actor.manager else []
+    return _matching(typed, (each.name for each in found if each.name))
 
 
 def time_zones(typed: str) -> list[str]:

@@ -69,6 +69,7 @@ class Table:
         self.news: list[News] = []
         self.closed: list[int] = []  # The tokens of asks that no longer wait.
         self.reached: set[int] = set()  # Addresses that the sender should look at.
+        self.expiries: list[int] = []  # When the scheduler should drop the drafts just made.
         self.rolls = 0
         self.digest = False  # Results belong in one new message, not where they were asked.
         self.late = False
@@ -162,7 +163,8 @@ class Table:
 
     def put_draft(self, purpose: Verb, draft: object, *, keep: int = 1) -> int:
         token, owner = new_token(), (self.db, self.campaign.id, self.actor.id, purpose)
-        drafts.put(*owner, token, draft, self.real + limits.DRAFT_LIFE * 1000)
+        self.expiries.append(self.real + limits.DRAFT_LIFE * 1000)
+        drafts.put(*owner, token, draft, self.expiries[-1])
         drafts.keep_newest(*owner, keep)
         return token
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.engine import span
+from bot.engine import names, span, targets
 from bot.engine.basics import Refusal
 from bot.engine.events import Noted
 from bot.game import access, limits, turns
@@ -103,15 +103,21 @@ def _jump(table: Table, seconds: int, *, halts: bool) -> None:
     for patient in _sweep(table):
         turns.release_holds(patient)
     _move_to(table, turns.play(table, start + seconds, table.stirred, halts=halts))
-    said = f"{span.spell(table.now - start)} later, it is {reading(table.now)}."
+    passed = f"{span.spell(table.now - start)} later, it" if table.now > start else "It"
+    said = f"{passed} is {reading(table.now)}."
     offers: tuple[Offer, ...] = ()
     if left := start + seconds - table.now:
         table.update(jump=(jump := Jump(new_token(), left)))
-        full = table.rolls >= limits.ROLLS_AT_ONCE
-        why = f"after {table.rolls:,} rolls" if full else "at a roll that waits for a person"
-        said += f" The jump has stopped {why}, with {span.spell(left)} left."
+        said += f" The jump has stopped {_obstacle(table)}, with {span.spell(left)} left."
         offers = ((Verb.GO_ON, jump.token),)
     news.entry = replace(news.entry, events=(Noted(said),), offers=offers)
+
+
+def _obstacle(table: Table) -> str:
+    if table.rolls >= limits.ROLLS_AT_ONCE:
+        return f"after {table.rolls:,} rolls"
+    waiting = [p.character.name for p in _everyone(table) if targets.due_rolls(p.victim, table.now)]
+    return f"to wait for {names.shorten(', '.join(waiting), 300)} to roll"
 
 
 def _move_to(table: Table, seconds: int) -> None:

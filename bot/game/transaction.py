@@ -75,6 +75,7 @@ def act(
         if access.is_gm(table):
             table.update(last_gm=actor)
         value = work(table)
+        woken.times += table.expiries
         for each in (table, *table.others):
             turns.play(each, each.now)
             _commit(each, reply if each is table and value is None else None, woken)

@@ -1,12 +1,13 @@
 """Undo: putting characters, the clock, settings and homebrew back as they were."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from msgspec import Raw, json
 from msgspec.structs import replace
 
-from bot.engine import targets
 from bot.engine.basics import Refusal, plural
+from bot.engine.events import Rolled
 from bot.game import access, brewing, cast, timekeeping
 from bot.game.patient import Patient, tracks
 from bot.game.table import Table
@@ -17,13 +18,20 @@ from bot.store.records import Action, Character, Track
 _CHOICES = 25
 
 
-@dataclass(slots=True)
+@dataclass
 class Plan:
     action: Action
     later: list[Action]
     characters: dict[int, Character | None]  # As each is to be again.
     secrets_only: bool
     entries: dict[int, Entry]  # By row of history.
+
+    @cached_property
+    def rolled(self) -> set[tuple[int, int]]:
+        """The characters and tracks that lose a roll."""
+        firsts = ((entry, entry.events[0]) for entry in self.entries.values())
+        made = (entry for entry, e in firsts if isinstance(e, Rolled) and not e.roll.plain)
+        return {(entry.character, entry.track) for entry in made}
 
     @property
     def fingerprint(self) -> int:
@@ -85,7 +93,7 @@ def undo(table: Table, planned: Plan) -> None:
         table.stir(table.campaign.agenda)
     _announce(table, planned)
     for id, before in planned.characters.items():
-        _restore(table, id, before, secrets_only=planned.secrets_only)
+        _restore(table, id, before, planned)
     for id in planned.characters:
         if restored := table.find(id):  # Someone may have taken the name since.
             others = [each for each in table.roster() if each.id != id and not each.hidden]
@@ -118,8 +126,8 @@ def _with_secrets_of(before: Character | None, current: Character) -> Character 
     return before if current.hidden else replace(current, secrets=before.secrets if before else {})
 
 
-def _restore(table: Table, id: int, before: Character | None, *, secrets_only: bool) -> None:
-    current = table.find(id)
+def _restore(table: Table, id: int, before: Character | None, planned: Plan) -> None:
+    current, secrets_only = table.find(id), planned.secrets_only
     if secrets_only and current:
         before = _with_secrets_of(before, current)
     elif secrets_only and not (before and before.hidden):
@@ -138,9 +146,9 @@ def _restore(table: Table, id: int, before: Character | None, *, secrets_only: b
         if ask and ask.token in waiting:
             waiting.remove(ask.token)  # Nobody has answered it since, so it just stays.
             continue
-        due = targets.next_due(patient.victim)
-        overdue = due is not None and due <= table.now
-        patient.change(ask=None, undone_until=table.now if overdue else None)
+        patient.change(ask=None)
+        if (id, patient.secret) in planned.rolled:
+            patient.change(undone_until=table.now)
     table.closed += waiting
 
 

@@ -1,6 +1,7 @@
 """Gets one post to Discord, and says what an error means."""
 
 import asyncio
+from collections import deque
 
 import aiohttp
 import discord
@@ -14,8 +15,7 @@ from bot.store.records import Campaign
 from bot.tasks.alarm import now
 
 # Discord allows 50 requests a second, and bans an address that keeps running into that.
-_SPACING = 1000 // 45
-_BURST = 45
+REQUESTS_A_SECOND = 45
 _MESSAGE_GONE, _THREAD_ARCHIVED = 10008, 50083
 _TROUBLE_BY_CODE = {
     50007: Trouble.FORBIDDEN,  # DMs are closed.
@@ -44,7 +44,7 @@ class Undeliverable(Exception):
 class Courier:
     def __init__(self, client: discord.Client) -> None:
         self._client = client
-        self._next_slot = 0
+        self._slots = deque([0] * REQUESTS_A_SECOND, REQUESTS_A_SECOND)
 
     @staticmethod
     def is_passing(error: Exception) -> bool:
@@ -76,8 +76,8 @@ class Courier:
     async def _take_a_slot(self) -> None:
         real = now()
         # The upper bound only matters when the wall clock has stepped back.
-        slot = min(max(self._next_slot, real - _BURST * _SPACING), real + 5000)
-        self._next_slot = slot + _SPACING
+        slot = min(max(real, self._slots[0] + 1000), real + 3000)
+        self._slots.append(slot)
         if slot > real:
             await asyncio.sleep((slot - real) / 1000)
 

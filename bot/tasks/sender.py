@@ -44,6 +44,8 @@ class Sender:
         self._sending: dict[int, asyncio.Task[None]] = {}
         self._waits: dict[int, _Wait] = {}
         self._replies = Counter[int]()
+        # Delivered, but not yet noted: a failing database must not make us send it again.
+        self._unnoted: dict[int, tuple[Post, int]] = {}
 
     @property
     def is_busy(self) -> bool:
@@ -117,6 +119,7 @@ class Sender:
 
     async def _send_next(self, address: int) -> bool:
         """Returns whether there may be more to do there at once."""
+        await self._note_delivery(address)
         found = await self._database.run(lambda db: delivery.next_post(db, address))
         if found is None:
             self._waits.pop(address, None)
@@ -133,17 +136,21 @@ class Sender:
         if waiting:
             return False
         try:
-            message = await self._courier.deliver(post, campaign)
+            self._unnoted[address] = post, await self._courier.deliver(post, campaign)
         except Uneditable:
             await self._database.write(lambda db: delivery.repost(db, post))
         except Undeliverable as refusal:
             await self._give_way(
                 post, campaign, refusal.trouble, refused.tries + 1 if refused else 1
             )
-        else:
-            await self._database.write(lambda db: delivery.sent(db, post, message))
-            self._waits.pop(address, None)
+        await self._note_delivery(address)
         return True
+
+    async def _note_delivery(self, address: int) -> None:
+        if delivered := self._unnoted.get(address):
+            await self._database.write(lambda db: delivery.sent(db, *delivered))
+            del self._unnoted[address]
+            self._waits.pop(address, None)
 
     async def _give_way(self, post: Post, campaign: Campaign, trouble: Trouble, tries: int) -> None:
         log.warning("Discord refuses posts to %d: %s", post.address, trouble.name.lower())

@@ -9,6 +9,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
+from bot.tasks.courier import REQUESTS_A_SECOND
 from tests.benchmarks import commands, odds, ticks, traffic, world
 from tests.wire.rig import rigged
 
@@ -19,7 +20,6 @@ MARKS = {
     "odds_vs_icepool": "10 or more",
     "memory_vs_noop": "1.5 or less",
 }
-DISCORD_REQUESTS_A_SECOND = 45
 
 
 def ms(seconds):
@@ -107,7 +107,7 @@ async def measure(folder, quick):
         requests = await traffic.requests_for_each_tick(folder / f"{mode}.sqlite3", mode)
         details[f"Discord requests for each tick, {mode}"] = requests
         details[f"hourly poisonings within Discord's limit, {mode}"] = round(
-            DISCORD_REQUESTS_A_SECOND * 3600 / requests
+            REQUESTS_A_SECOND * 3600 / requests
         )
     return {name: round(ratios[name], 2) for name in MARKS}, details
 

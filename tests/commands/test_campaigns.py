@@ -55,6 +55,17 @@ async def test_creating_a_campaign_offers_to_move_those_poisoned_there_with_thei
     assert table.body("Fred").reactions[0].until == 160 * 60
 
 
+async def test_a_campaign_whose_channel_is_gone_can_be_exported_and_deleted_by_name(table):
+    keep = table.guild.create_text_channel("keep")
+    await table.gm.at(keep)("campaign create")
+    await table.fred.at(keep)("character create", name="Bryn")
+    table.env.backend.delete_channel(keep.id)
+    (name,) = await table.gm.suggestions("campaign export", "campaign")
+    assert b"Bryn" in (await table.gm("campaign export", campaign=name)).files["campaign.json"]
+    await table.gm.press("Delete", await table.gm("campaign delete", campaign=name))
+    assert table.state()["characters"] == {}
+
+
 async def a_rich_campaign(table):
     await table.fred("character set", fortitude=9, poison=80)
     await table.fred("character preferences", quiet_hours="1-2", time_zone="UTC", rolls="manual")

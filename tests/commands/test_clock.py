@@ -81,7 +81,9 @@ async def test_a_jump_stops_for_a_person_and_goes_on_without_them(table):
     await table.gm("poison apply", poison="arsenic", target=table.fred, delay="90m")
     table.dice.show(PASS, PASS, FAIL)
     stopped = await table.gm("clock advance", time="5h")
-    assert "day 1, 01:30:00" in stopped and "3 hours 30 minutes left" in stopped
+    assert (
+        "day 1, 01:30:00" in stopped and "for Fred to roll, with 3 hours 30 minutes left" in stopped
+    )
 
     assert "day 1, 05:00:00" in await table.gm.press("Go on")
     assert (table.poisoning("Mira").rolled, table.poisoning("Fred").rolled) == (6, 1)
@@ -138,7 +140,7 @@ async def test_the_board_says_who_has_what_and_what_waits(table):
     await table.gm("poison apply", poison="ale", target=table.mira, servings=2)
     await table.mira("resist poison")
     board = await table.fred("poison status")
-    assert "Snake Bite · ▰▰▱▱▱▱▱▱▱ Slight · resist 1 of 20 now" in board
+    assert "Snake Bite · ▰▰▱▱▱▱▱▱▱ Slight · resist 1 of 20, now" in board
     assert "Resist Poison at 50: the bot rolls at 2026-01-01 00:10" in board
-    assert "Ale ×2 · ▱▱▱▱▱▱▱▱▱ No Effect · resist 2 of 3 at 2026-01-01 00:20" in board
+    assert "Ale ×2 · ▱▱▱▱▱▱▱▱▱ No Effect · resist 2 of 3, at 2026-01-01 00:20" in board
     assert "rolled 00" in await table.fred.press("Roll", board)

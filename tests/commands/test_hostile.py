@@ -33,6 +33,7 @@ def live_parts(markdown):
         markdown,
         flags=re.M,
     )
+    ours = re.sub(r"^\*(?!\*)(.*)\*$", r"Aside \1", ours, flags=re.M)
     found = re.findall(r"@everyone|@here|<[@#t]|://|discord\.gg/|www\.e|[\u202e\u2066]", ours)
     found += re.findall(r"(?<!\\)(?:\|\||:skull:)", ours)
     for block in MarkdownIt("commonmark").parse(ours):

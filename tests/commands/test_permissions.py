@@ -111,6 +111,7 @@ COMMANDS = {
     "campaign settings, to look": (ANYONE, {}),
     "campaign gm": (MANAGER, lambda table: {"who": table.mira}),
     "campaign export": (GM, {}),
+    "campaign export, of another": (MANAGER, {"campaign": "elsewhere"}),
     "campaign import": (MANAGER, lambda table: {"file": ("c.json", table.file)}, an_export),
     "campaign delete": (MANAGER, {}),
     "homebrew create": (GM, {}),

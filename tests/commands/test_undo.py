@@ -38,6 +38,14 @@ async def test_an_undone_roll_waits_for_a_person_or_the_next_jump(table):
     assert table.poisoning("Fred").rolled == 2
 
 
+async def test_a_roll_that_was_never_made_is_asked_as_usual_after_an_undo(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    await table.gm("poison cure")
+    await table.undo()
+    await table.wait(minutes=10)
+    assert table.poisoning("Fred").rolled == 1
+
+
 async def test_undoing_a_clock_change_undoes_all_that_followed(table):
     await table.gm("poison apply", poison="snakebite", target=table.fred)
     before = table.state()
@@ -76,7 +84,8 @@ async def test_the_history_keeps_undone_rolls_and_marks_who_did_what(table):
     lines = (await table.mira("history", character="Fred")).text.splitlines()
     assert lines[-6:] == [
         "Fred · Snake Bite · resist 1 of 20 · rolled 90: failure (entered). Feels Slight: Small "
-        "penalty for 3 hours. First Effect: −30 to Resist Poison. −10 to Resist Poison.",
+        "penalty for 3 hours. First Effect: −30 to Resist Poison. "
+        "Each failure: −10 to Resist Poison.",
         f"50 Resist Poison = 50 · day 1, 00:00:00 · by <@{table.fred.id}> · undone",
         "Fred · Snake Bite adjusted: +10 to its resists (+10 in all). Reason: a poultice",
         f"day 1, 00:00:00 · by <@{table.gm.id}> · GM override",

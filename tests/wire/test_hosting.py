@@ -5,6 +5,7 @@ import signal
 import sqlite3
 import sys
 from contextlib import closing
+from functools import partial
 
 import psutil
 import pytest
@@ -12,7 +13,7 @@ import pytest
 from bot.cli import main
 from bot.store import database
 from tests.wire.loopback import TOKEN
-from tests.wire.rig import Process, Room, until
+from tests.wire.rig import Process, Room, rigged, until
 from tests.wire.test_exactly_once import drained, stored_rolls
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -100,12 +101,26 @@ async def test_a_locked_database_gives_a_private_error_and_the_bot_recovers(rig)
 
 @pytest.mark.skipif(sys.platform != "linux", reason="limits another process's file size")
 async def test_a_full_disk_gives_a_private_error_and_the_bot_recovers(rig):
-    def limit(size):
-        psutil.Process(rig.bot.process.pid).rlimit(
-            psutil.RLIMIT_FSIZE, (size, psutil.RLIM_INFINITY)
-        )
+    full, freed = (partial(limit_writes, rig, size) for size in (1, psutil.RLIM_INFINITY))
+    await through_an_outage(rig, full, freed, "disk")
 
-    await through_an_outage(rig, lambda: limit(1), lambda: limit(psutil.RLIM_INFINITY), "disk")
+
+def limit_writes(rig, size):
+    psutil.Process(rig.bot.process.pid).rlimit(psutil.RLIMIT_FSIZE, (size, psutil.RLIM_INFINITY))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits another process's file size")
+async def test_a_post_is_not_sent_again_while_the_disk_is_too_full_to_note_it(tmp_path):
+    async with rigged(tmp_path, nonce_window=0) as rig:
+        with rig.bot.database() as db:
+            rig.room.dose(db, "Ann", "snakebite")
+        rig.discord.script = ["500"]  # discord.py tries again after a second.
+        await rig.bot.start()
+        limit_writes(rig, 1)
+        await until(lambda: rig.bot.log.count("Could not post") >= 2)
+        limit_writes(rig, psutil.RLIM_INFINITY)
+        await until(lambda: not rig.bot.count("outbox"))
+        assert len(rig.room.posts()) == 1
 
 
 async def test_a_backup_taken_under_load_restores_whole(rig, monkeypatch, capsys):

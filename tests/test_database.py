@@ -1,0 +1,141 @@
+"""Migrations, `doctor`, `backup`, and the promise that released data keeps opening."""
+
+import collections
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from bot import config, dice
+from bot.cli import main
+from bot.engine.basics import Refusal
+from bot.poisons import files
+from bot.store import database
+from tests.benchmarks.traffic import idle_queries
+from tests.table import seated
+
+RELEASED = Path(__file__).parent / "released"
+NEWEST = len(database.migrations())
+
+
+def version(path):
+    with database.read_only(path) as db:
+        return db.execute("PRAGMA user_version").fetchone()[0]
+
+
+@pytest.fixture
+def path(tmp_path, monkeypatch):
+    path = tmp_path / "game.sqlite3"
+    database.connect(path).close()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MITHRIDATE_DATABASE", str(path))
+    monkeypatch.delenv("DISCORD_TOKEN", raising=False)
+    return path
+
+
+def test_a_backup_is_made_before_each_migration(path):
+    later = ["CREATE TABLE one (x)", "CREATE TABLE two (x)"]
+    database.connect(path, database.migrations() + later).close()
+    backups = sorted(path.parent.glob("*.before-v?"))
+    assert [version(each) for each in (*backups, path)] == [NEWEST, NEWEST + 1, NEWEST + 2]
+
+
+def test_a_migration_that_fails_leaves_the_database_as_it_was(path):
+    with pytest.raises(sqlite3.Error):
+        database.connect(path, [*database.migrations(), "DROP TABLE history; SELECT nonsense"])
+    with closing(database.connect(path)) as db:
+        assert db.execute("SELECT count(*) FROM history").fetchone() == (0,)
+    assert version(path) == NEWEST
+
+
+def test_another_programs_database_is_refused(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "other.db")) as db:
+        db.execute("CREATE TABLE recipes (name)")
+    with pytest.raises(Refusal, match="another program"):
+        database.connect(tmp_path / "other.db")
+
+
+def test_it_is_durable_and_private(path):
+    with closing(database.connect(path)) as db:
+        pragmas = [db.execute(f"PRAGMA {p}").fetchone()[0] for p in ("journal_mode", "synchronous")]
+    assert pragmas == ["wal", 2]
+    assert path.stat().st_mode & 0o077 == 0
+
+
+def test_backup_never_overwrites(path, capsys):
+    assert (main(["backup", "copy"]), main(["backup", "copy"])) == (0, 1)
+    assert "File exists" in capsys.readouterr().err and version(Path("copy")) == NEWEST
+
+
+def test_doctor(path, capsys):
+    assert main(["doctor"]) == 1 and "PROBLEM DISCORD_TOKEN is not set" in capsys.readouterr().out
+    Path(".env").write_text("DISCORD_TOKEN=a.secret.token")
+    assert main(["doctor"]) == 0
+    printed = capsys.readouterr().out
+    assert "is sound" in printed and "secret" not in printed
+    path.write_bytes(path.read_bytes()[:5000] + b"\xff" * 60_000)
+    assert main(["doctor"]) == 1 and "Cannot use the database" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "\ufeffDISCORD_TOKEN=a.b.c\r\n",
+        "# Mine\n discord_token = ' a.b.c '",
+        'export DISCORD_TOKEN="a.b.c"',
+    ],
+)
+def test_an_env_file_as_people_save_it(path, line):
+    Path(".env").write_bytes(line.encode())
+    assert config.load().token == "a.b.c"
+
+
+def test_the_dice_are_fair():
+    roll = dice.fair()
+    counts = collections.Counter(roll() for _ in range(200_000))
+    # Eight standard deviations wide, and still too narrow for a byte taken modulo 100.
+    assert sorted(counts) == list(range(100)) and all(1640 < n < 2300 for n in counts.values())
+
+
+async def test_an_idle_bot_makes_no_queries(tmp_path):
+    assert await idle_queries(tmp_path / "idle.sqlite3") == 0
+
+
+async def goes_on(table):
+    """What tests/released was left with: see its README."""
+    sheet = await table.gm("character show", character="Fred")
+    assert "Poison 80 (now 20)" in sheet and "Sees double, −20 to all resists" in sheet
+    assert "Tolerance: Ale" in sheet and "🔒 Secret\nMorphine" in sheet
+    assert "Guard · NPC · dying" in await table.gm("poison status")
+    assert "Takes Snake Bite" in str(
+        [(await table.gm.forge(f"history:0:0:0:{n}")).text for n in range(4)]
+    )
+    assert "− 20 Snake Bite penalty = 30" in await table.gm("resist poison", character="Fred")
+
+
+@pytest.mark.parametrize("dump", RELEASED.glob("database-*.sql"), ids=lambda path: path.name)
+async def test_a_released_database_opens_whole(tmp_path, dump):
+    with closing(sqlite3.connect(tmp_path / "game.sqlite3")) as db:
+        db.executescript(dump.read_text("utf-8"))
+    async with seated(tmp_path / "game.sqlite3") as table:
+        await goes_on(table)
+        assert "Adder" in await table.gm("poison list")
+        await table.undo()
+        await table.undo()
+        assert not table.state()["characters"]["Fred"][2]
+
+
+@pytest.mark.parametrize("export", RELEASED.glob("campaign-*.json"), ids=lambda path: path.name)
+async def test_a_released_export_imports_whole(table, export):
+    preview = await table.gm("campaign import", file=(export.name, export.read_bytes()))
+    await table.gm.press("Import", preview)
+    await goes_on(table)
+
+
+@pytest.mark.parametrize("file", RELEASED.glob("poisons-*.toml"), ids=lambda path: path.name)
+def test_a_released_poison_file_reads_whole(file):
+    assert (
+        files.write(files.read(file.read_bytes()).poisons).strip()
+        == file.read_text("utf-8").strip()
+    )
