@@ -6,6 +6,7 @@ from discord import app_commands
 
 from bot.cards import help
 from bot.cards.odds import percent
+from bot.cards.poisons import levels
 from bot.client import create_bot
 from bot.engine import odds
 from bot.engine.basics import signed
@@ -67,7 +68,7 @@ def poisons():
             poison.name,
             signed(poison.resist_penalty),
             f"{poison.active_resists} × {poison.duration}",
-            f"{poison.immediate_effect.label} to {poison.max_effect.label}",
+            levels(poison),
             percent(found.knocked_out),
             percent(found.dying),
             poison.source,

@@ -114,7 +114,7 @@ async def goes_on(table):
     assert "− 20 Snake Bite penalty = 30" in await table.gm("resist poison", character="Fred")
 
 
-@pytest.mark.parametrize("dump", RELEASED.glob("database-*.sql"), ids=lambda path: path.name)
+@pytest.mark.parametrize("dump", [*RELEASED.glob("database-*.sql")], ids=lambda path: path.name)
 async def test_a_released_database_opens_whole(tmp_path, dump):
     with closing(sqlite3.connect(tmp_path / "game.sqlite3")) as db:
         db.executescript(dump.read_text("utf-8"))
@@ -126,14 +126,14 @@ async def test_a_released_database_opens_whole(tmp_path, dump):
         assert not table.state()["characters"]["Fred"][2]
 
 
-@pytest.mark.parametrize("export", RELEASED.glob("campaign-*.json"), ids=lambda path: path.name)
+@pytest.mark.parametrize("export", [*RELEASED.glob("campaign-*.json")], ids=lambda path: path.name)
 async def test_a_released_export_imports_whole(table, export):
     preview = await table.gm("campaign import", file=(export.name, export.read_bytes()))
     await table.gm.press("Import", preview)
     await goes_on(table)
 
 
-@pytest.mark.parametrize("file", RELEASED.glob("poisons-*.toml"), ids=lambda path: path.name)
+@pytest.mark.parametrize("file", [*RELEASED.glob("poisons-*.toml")], ids=lambda path: path.name)
 def test_a_released_poison_file_reads_whole(file):
     assert (
         files.write(files.read(file.read_bytes()).poisons).strip()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.cards.card import Button, Press, Style
-from bot.engine.events import Became
+from bot.engine.events import Became, Gone
 from bot.engine.names import shorten
 from bot.store.entries import Entry
 from bot.store.records import Verb
@@ -29,6 +29,10 @@ _FOR_A_CHARACTER = {
     Verb.SYMPTOMS: "Tell symptoms",
     Verb.REVEAL: "Reveal",
 }
+_OUTDATED_BY = {
+    Became: (Verb.SOFTEN, Verb.WAKE, Verb.ASK_KNOCKOUT, Verb.CALL_KNOCKOUT),
+    Gone: (Verb.PICKER, Verb.ASK_KNOCKOUT),
+}
 _ROWS = _ACROSS = 5
 
 
@@ -38,8 +42,8 @@ def under(entries: Sequence[Entry], campaign: int) -> list[list[Button]]:
     table: dict[Verb, Button] = {}
     personal: dict[tuple[int, int, Verb], tuple[Entry, int]] = {}  # Only the newest of each.
     for entry in entries:
-        if any(isinstance(event, Became) for event in entry.events):
-            for outdated in (Verb.SOFTEN, Verb.WAKE):
+        for event in entry.events:
+            for outdated in _OUTDATED_BY.get(type(event), ()):
                 personal.pop((entry.character, entry.track, outdated), None)
         for verb, number in entry.offers:
             if verb in _FOR_THE_TABLE:

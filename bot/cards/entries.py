@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bot.cards import wording
 from bot.cards.text import aside, bold, timestamp
 from bot.engine import span
-from bot.engine.events import Became, Rolled
+from bot.engine.events import Became, Called, Felt, Rolled, Struck
 from bot.engine.roll import ANSWERED_BY
 from bot.game.timekeeping import reading
 from bot.store.entries import GMS, Entry
@@ -72,12 +72,16 @@ def _unrevealed(entry: Entry) -> list[str]:
     return ["That takes effect when the poison is revealed."] * waits
 
 
-def line(entry: Entry) -> str:
-    """Who, and what came of it, without the sum."""
+def line(entry: Entry, *, terse: bool = False) -> str:
+    """Who, and what came of it, without the sum. `terse` leaves out what a level always brings."""
     made = rolled(entry)
-    result = [f"{wording.result(made, entry.entered).replace('**', '')}."] if made else []
-    said = " ".join(result + wording.lines(entry.events[len(result) :], None) + _unrevealed(entry))
-    return " · ".join(filter(None, (heading(entry), said)))
+    said = [f"{wording.result(made, entry.entered).replace('**', '')}."] if made else []
+    events = entry.events[len(said) :]
+    if terse and made:
+        said += [f"Feels **{each.level.label}**." for each in events if isinstance(each, Felt)]
+        events = tuple(each for each in events if not isinstance(each, Felt | Struck | Called))
+    said += wording.lines(events, None) + _unrevealed(entry)
+    return " · ".join(filter(None, (heading(entry), " ".join(said))))
 
 
 def small_print(entry: Entry, *marks: str) -> str:

@@ -41,14 +41,14 @@ def _line(entry: Entry) -> str:
 
 def undo_preview(table: Table, plan: undo.Plan, heading: str = "This would be undone") -> Card:
     doomed = list(plan.entries.values())
-    said = [f"• {entries.line(entry)}" for entry in doomed[:_PREVIEWED]]
+    said = [f"• {entries.line(entry, terse=True)}" for entry in doomed[:_PREVIEWED]]
     if len(doomed) > _PREVIEWED:
         said.append(f"… and {plural(len(doomed) - _PREVIEWED, 'later step')}.")
     if clock := plan.action.clock:
         said.append(f"The clock goes back to {reading(clock.now(clock.real))}.")
     campaign = table.campaign.id
     others = {
-        str(number): text.plain(entries.line(entry))
+        str(number): text.plain(entries.line(entry, terse=True))
         for number, entry in undo.choices(table)
         if number != plan.action.number
     }

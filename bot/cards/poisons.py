@@ -17,7 +17,8 @@ def stat_block(poison: Poison) -> Panel:
     aftermath = Effect(all_resists=lasting.all_resists, text=lasting.text)
     failing = f", {lasting.damage} damage for each failure" * bool(lasting.damage)
     fields = {
-        "Immediate Effect": f"{poison.immediate_effect.label}, up to {poison.max_effect.label}",
+        "Immediate Effect": poison.immediate_effect.label,
+        "Max Effect": poison.max_effect.label,
         "Resist Penalty": signed(poison.resist_penalty),
         "Active Resists": str(poison.active_resists),
         "Duration": str(poison.duration),
@@ -44,8 +45,12 @@ def in_brief(poison: Poison) -> str:
     return (
         f"{bold(poison.name)} · {signed(poison.resist_penalty)} · "
         f"{poison.active_resists} × {poison.duration} · "
-        f"{poison.immediate_effect.label} to {poison.max_effect.label}"
+        f"{levels(poison)}"
     )
+
+
+def levels(poison: Poison) -> str:
+    return " to ".join(dict.fromkeys((poison.immediate_effect.label, poison.max_effect.label)))
 
 
 def listing(table: Table, page: int = 0) -> Card:
@@ -54,7 +59,12 @@ def listing(table: Table, page: int = 0) -> Card:
     for key, poison in sorted(sight.poisons(table).items()):
         brew = shelf.get(key)
         said.append(in_brief(poison) + (f" · homebrew{' 🔒' * (not brew.known)}" if brew else ""))
-    return paged("Poisons", said, Press(Verb.POISONS_PAGE, table.campaign.id, number=page), 20)
+    return paged(
+        "Poisons: penalty, resists and levels",
+        said,
+        Press(Verb.POISONS_PAGE, table.campaign.id, number=page),
+        20,
+    )
 
 
 def strangers(table: Table, unknown: Strangers | None) -> Card | None:

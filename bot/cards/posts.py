@@ -14,6 +14,7 @@ from bot.store.entries import GMS, Entry
 
 _MOST_PANELS = 10
 _MOST_IN_A_PANEL = 4
+_MOST_LISTED = 25
 _DIGEST_LENGTH = 3800
 _MOST_PINGS = 50
 _LATE = "Late: these fell due while the bot was away"
@@ -67,19 +68,17 @@ def _colour(group: Sequence[Entry]) -> Colour:
 
 def _digest(told: Sequence[Entry], moment: Moment) -> tuple[list[Panel], list[File]]:
     happened = [entry for entry in told if entry.events]
-    timeline = [
-        entries.line(entry) + f"\n{text.aside(entries.small_print(entry))}" * bool(entry.name)
-        for entry in happened
-    ]
-    ahead = _ahead(happened, moment)
+    ahead = "\n".join(_ahead(happened, moment))
     waiting = [
         " · ".join([entries.heading(entry), entries.block(entry, moment)[0]])
         for entry in told
         if not entry.events
     ]
-    body, files = "\n".join([*timeline, *([""] if ahead else []), *ahead]), []
-    if len(body) > _DIGEST_LENGTH:
-        files = [File("rolls.txt", text.plain(body).encode())]
+    body, files = "", []
+    if len(happened) <= _MOST_LISTED:
+        body = _timeline(happened, ahead, terse=True)
+    if len(happened) > _MOST_LISTED or len(body) > _DIGEST_LENGTH:
+        files = [File("rolls.txt", text.plain(_timeline(happened, ahead, terse=False)).encode())]
         notes = [entries.line(entry) for entry in happened if not entry.name]
         body = "\n".join(
             [*notes, *_summary(happened), text.aside("The attached file has every roll.")]
@@ -87,6 +86,15 @@ def _digest(told: Sequence[Entry], moment: Moment) -> tuple[list[Panel], list[Fi
     panels = [Panel(body, colour=Colour.SECRET if told[0].audience == GMS else Colour.PLAIN)]
     asked = [Panel("\n".join(waiting), "Waiting", Colour.WAITING)]
     return panels * bool(happened) + asked * bool(waiting), files
+
+
+def _timeline(happened: Sequence[Entry], ahead: str, *, terse: bool) -> str:
+    blocks = [
+        entries.line(entry, terse=terse)
+        + f"\n{text.aside(entries.small_print(entry))}" * bool(entry.name)
+        for entry in happened
+    ]
+    return "\n\n".join(filter(None, [*blocks, ahead]))
 
 
 def _ahead(happened: Sequence[Entry], moment: Moment) -> list[str]:

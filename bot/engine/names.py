@@ -45,9 +45,13 @@ def shorten(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
-@lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """What is left of a name when case, spaces, hyphens and Unicode form are set aside."""
+    return _key(name[: 4 * LONGEST_NAME])  # No name is that long, and the cache must stay small.
+
+
+@lru_cache(maxsize=4096)
+def _key(name: str) -> str:
     return _IGNORED.sub("", unicodedata.normalize("NFKC", printable(name)).casefold())
 
 

@@ -1,5 +1,6 @@
 """Reading and writing files of poisons."""
 
+import io
 import re
 import tomllib
 from collections.abc import Iterable
@@ -19,7 +20,14 @@ _DEEPEST = 20
 _HEADER = re.compile(r"^[ \t]*\[\[?[ \t]*poisons?[ \t]*\]", re.IGNORECASE | re.MULTILINE)
 _INLINE = re.compile(r"^[ \t]*poison[ \t]*=[ \t]*\[", re.MULTILINE)
 # A key of many dotted parts takes tomllib quadratic time.
-_DEEP_KEY = re.compile(rf"^(?:[^.=#\n]*+\.(?! )){{{_DEEPEST}}}", re.MULTILINE)
+_DEEP_KEY = re.compile(rf"(?:\.[^.=,\n]*+){{{_DEEPEST}}}")
+
+_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
+# Outside strings and comments, a word processor's minus or space can only mean the plain one.
+_PLAIN = fields.DASHES | {ord("\u00a0"): " "}
+_QUOTED_OR_ODD = re.compile(
+    r"""(?P<quoted>("{3}|'{3})[\s\S]*?(?:\2|\Z)|"(?:\\.|[^"\\\n])*+"?|'[^'\n]*'?|#.*)|[^ -~\n]"""
+)
 
 
 class Reading(Record, frozen=True):
@@ -36,7 +44,7 @@ def read(content: bytes) -> Reading:
     """TOML, or the book's stat blocks."""
     check_size(len(content))
     try:
-        text = content.decode("utf-8-sig")
+        text = _FENCE.sub("", io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read())
     except UnicodeDecodeError:
         raise Refusal("The file is not UTF-8 text. Save it as UTF-8 and try again.") from None
     start = _HEADER.search(text) or _INLINE.search(text)
@@ -65,9 +73,9 @@ def _read_toml(text: str, start: int) -> tuple[list[dict[str, object]], list[str
     # Blank lines stand in for a title, so that an error gives the right line number.
     text = "\n" * len(above) + text[start:]
     text = _HEADER.sub(lambda header: header[0].lower(), text)
-    text = re.sub(r'(?m)^([^"\'\n]*)', lambda bare: bare[0].translate(fields.DASHES), text)
+    text = _QUOTED_OR_ODD.sub(lambda found: found["quoted"] or found[0].translate(_PLAIN), text)
     try:
-        if _DEEP_KEY.search(text):
+        if _DEEP_KEY.search(_QUOTED_OR_ODD.sub("", text)):
             raise RecursionError
         document = tomllib.loads(text)
         tables = [table for found in document.values() for table in _as_list(found)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.engine import names, span
 from bot.engine.basics import Refusal
-from bot.poisons.fields import ASK, DASHES, REQUIRED
+from bot.poisons.fields import ASK, DASHES, LONGEST_TEXT, REQUIRED
 
 _LABELS = {
     names.key(label): field
@@ -53,12 +53,14 @@ def read(text: str) -> tuple[list[dict[str, object]], list[str]]:
     """Each block's values, and the lines that belong to no block."""
     paragraphs, skipped = _paragraphs(text)
     blocks: list[list[_Line]] = []
+    taken: set[str] = set()
     for paragraph in paragraphs:
         for piece in _split_at_repeats(paragraph):
-            if blocks and not _fields(piece) & _fields(blocks[-1]):
-                blocks[-1] += piece
-            else:
-                blocks.append(piece)
+            if not blocks or _fields(piece) & taken:
+                blocks.append([])
+                taken.clear()
+            blocks[-1] += piece
+            taken |= _fields(piece)
     return [_values(block) for block in blocks], skipped
 
 
@@ -80,6 +82,8 @@ def _paragraphs(text: str) -> tuple[list[list[_Line]], list[str]]:
                 paragraphs.append([])
         elif current and not labelled and (current[-1].field in _PROSE or not current[-1].value):
             current[-1].value = f"{current[-1].value} {line}".lstrip()  # A wrapped line.
+            if len(current[-1].value) > 2 * LONGEST_TEXT:
+                raise Refusal(f"The field that starts on line {current[-1].number} is too long.")
         elif current or (labelled and len(paragraphs) > 1):
             current.append(_Line(number, "notes", line))
         else:

@@ -46,7 +46,7 @@ resist_penalty = -20
 active_resists = 20
 duration = "1 hour"
 first_effect = { resist_poison = -30 }
-lasting = { every = "1 day", damage = 3 }
+lasting = { every = "1 day", damage = 3, all_resists = -5 }
 """
 MINIMAL = (
     "Name: Nettle\nImmediate Effect: Minor\nResist Penalty: 0\nActive Resists: 2\nDuration: 1h\n"
@@ -69,6 +69,9 @@ def test_blocks_in_the_books_form_have_the_built_in_mechanics():
 MESSY = {
     "byte order mark": lambda text: "\ufeff" + text,
     "Windows line ends": lambda text: text.replace("\n", "\r\n"),
+    "old Mac line ends": lambda text: text.replace("\n", "\r"),
+    "a code fence": lambda text: f"```toml\n{text}```\n",
+    "no-break spaces": lambda text: text.replace(" ", "\u00a0"),
     "upper case": str.upper,
     "lower case": str.lower,
     "typographic minus": lambda text: text.replace(" -", " −"),
@@ -152,8 +155,10 @@ def test_what_is_not_understood_is_kept_as_text_and_never_guessed(line, field, e
         (TOML.replace('"1 hour"', "“1 hour”"), "not valid TOML: Invalid value (at line 6"),
         (TOML.replace("= 20", "= true"), "active_resists: It must be a whole number"),
         (TOML + "text = " + "[" * 5000, "nested too deeply"),
-        (TOML + "a." * 50_000 + "a = 1", "nested too deeply"),
+        (TOML + "a. " * 300_000 + "a = 1", "nested too deeply"),
+        (TOML + "x = {" + '"=".' * 200_000 + "a = 1}", "nested too deeply"),
         ('name = "Stray"\n' + TOML, "Line 1 sets a value above the first [[poison]]"),
+        (MINIMAL + "Penalties: a\n" + "b\n" * 5000, "starts on line 6 is too long"),
         ("Just a shopping list", "I found no poison"),
         ("#" * 1_000_001, "1,000,000 bytes at most"),
         (
