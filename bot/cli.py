@@ -27,7 +27,7 @@ def _parser() -> argparse.ArgumentParser:
     backup.add_argument("to", nargs="?", type=Path, help="a file or folder; by default beside it")
 
     shared = argparse.ArgumentParser(add_help=False)
-    shared.add_argument("poison", metavar="POISON")
+    shared.add_argument("poison", nargs="+", metavar="POISON")
     shared.add_argument("--file", type=Path, help="more poisons, as TOML or stat blocks")
     for resist in ("poison", "knockout", "primal"):
         shared.add_argument(f"--resist-{resist}", type=int, default=50, metavar="N", help="(50)")

@@ -34,7 +34,7 @@ def _poison(given: Namespace) -> Poison:
                 homebrew = files.read(file.read(files.LARGEST_FILE + 1)).poisons
         except OSError as error:
             raise Refusal(f"Cannot read {given.file}: {error.strerror}.") from None
-    return catalogue.find(given.poison, catalogue.with_homebrew(homebrew))
+    return catalogue.find(" ".join(given.poison), catalogue.with_homebrew(homebrew))
 
 
 def _exposed(given: Namespace) -> Victim:

@@ -26,13 +26,14 @@ _BEAT = 0.25
 WELCOME = f"""## Welcome to the Mithridate playground
 This is the real bot, on an offline stand-in for Discord. You are the **GM**; \
 *Viewing as*, at the top, makes you **Fred** or **Mira**.
-1. Type `/poison apply`, choose `Snake Bite` and `Fred`, and click the arrow to send it.
+1. Type `/poison apply` and pick it from the list. Choose `Snake Bite` and `Fred`, and click the \
+arrow to send it.
 2. Press **Roll**. Here a game hour takes ten seconds, so the next tick soon comes by itself. \
 After {WAIT} the bot rolls for you.
-3. Try `/poison status`, `/clock advance`, `/undo`, `/poison odds` and `/help`. \
-`/clock speed 1` slows things down.
+3. Try `/poison status`, `/clock pause`, `/clock advance`, `/undo`, `/poison odds` and `/help`.
 
--# Nothing here is kept when you stop."""
+-# Scroll down if an answer seems to be missing. This page cannot show DMs, so read secret ticks \
+in `/history`. Nothing is kept when you stop."""
 
 
 class Playground:

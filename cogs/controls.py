@@ -103,6 +103,34 @@ def _undo_other(use: Use) -> Card:
     return history.undo_preview(use.table, undo.plan(use.table, int(number)))
 
 
+def _forgiving(save: Callable[[Use], Card]) -> Handler:
+    """A mistake in a homebrew form must not cost all that was typed. `save` checks, then writes."""
+
+    def handle(use: Use) -> Card:
+        brewing.require_brewer(use.table)
+        try:
+            return save(use)
+        except Refusal as refusal:
+            draft = use.table.put_draft(Verb.REOPEN_FORM, (use.press, use.typed))
+            return homebrew.mistake(use.table, str(refusal), draft)
+
+    return handle
+
+
+def _reopen_form(use: Use) -> Form:
+    table = use.table
+    brewing.require_brewer(table)
+    press, typed = table.read_draft(Verb.REOPEN_FORM, use.number, tuple[Press, dict[str, str]])
+    if press.verb is Verb.PASTE_HOMEBREW:
+        form = homebrew.paste_form(table)
+    else:
+        poison = brewing.editable(table, press.track).poison if press.track else None
+        form = homebrew.form(table, poison, press.number)
+    for field in form.fields:
+        field.value = typed.get(field.name, "")
+    return form
+
+
 def _save_homebrew(use: Use) -> Card:
     table, tag = use.table, use.press.track
     poison = brewing.edit(table, tag, use.typed) if tag else brewing.create(table, use.typed)
@@ -110,7 +138,6 @@ def _save_homebrew(use: Use) -> Card:
 
 
 def _paste_homebrew(use: Use) -> Card:
-    brewing.require_brewer(use.table)
     reading = files.read(use.typed.get("text", "").encode(errors="replace"))
     return homebrew.preview(use.table, brewing.preview(use.table, reading))
 
@@ -177,9 +204,10 @@ HANDLERS: dict[Verb, Handler] = {
     Verb.EDIT_HOMEBREW: lambda u: homebrew.form(
         u.table, brewing.editable(u.table, u.press.track).poison, u.number
     ),
-    Verb.SAVE_HOMEBREW: _save_homebrew,
+    Verb.SAVE_HOMEBREW: _forgiving(_save_homebrew),
+    Verb.REOPEN_FORM: _reopen_form,
     Verb.DELETE_HOMEBREW: lambda u: notice(f"{brewing.delete(u.table, u.press.track)} is deleted."),
-    Verb.PASTE_HOMEBREW: _paste_homebrew,
+    Verb.PASTE_HOMEBREW: _forgiving(_paste_homebrew),
     Verb.IMPORT_HOMEBREW: lambda u: homebrew.imported(brewing.import_draft(u.table, u.number)),
     Verb.ERASE: lambda u: campaigns.confirm_erase(u.table),
     Verb.CONFIRM_ERASE: _saying("Your data in this server is erased.", privacy.erase),

@@ -1,5 +1,6 @@
 """`/poison`: giving, watching and treating poisons."""
 
+import asyncio
 from collections.abc import Callable
 
 import discord
@@ -11,8 +12,8 @@ from bot.cards.card import Card
 from bot.engine.basics import Refusal
 from bot.engine.levels import LEVELS
 from bot.engine.sheet import Resist
-from bot.game import cast, dosing, forecast, penalties, treatment
-from bot.game.table import Table
+from bot.game import cast, dosing, forecast, limits, penalties, treatment
+from bot.game.table import Actor, Table
 from bot.game.treatment import Which
 from cogs.options import (
     LEVEL_CHOICES,
@@ -23,7 +24,7 @@ from cogs.options import (
     RunningPoison,
     shared,
 )
-from cogs.replies import Interaction, actor, defer, guarded, perform, respond, show
+from cogs.replies import Interaction, actor, defer, guarded, patiently, perform, respond, show
 
 group = app_commands.Group(name="poison", description="Give, watch and treat poisons")
 
@@ -86,7 +87,9 @@ async def apply(
 
 
 @group.command(description="Poison several characters or NPCs at once")
-@app_commands.describe(**_DOSE, characters="Names, separated by commas; new ones can become NPCs")
+@app_commands.describe(
+    **_DOSE, characters="Characters or @members, separated by commas; new names can become NPCs"
+)
 async def dose(
     interaction: Interaction,
     poison: PoisonName,
@@ -99,9 +102,21 @@ async def dose(
     secret: bool = False,
 ) -> None:
     order = dosing.Order(poison, servings, grams, injected, recent, delay, secret)
-    await give(
-        interaction, lambda t, risks: poisons.strangers(t, dosing.dose(t, order, characters, risks))
-    )
+    members = await _mentioned(interaction, characters)
+
+    def work(table: Table, risks: dosing.Risks) -> Card | None:
+        return poisons.strangers(table, dosing.dose(table, order, characters, risks, members))
+
+    await give(interaction, work)
+
+
+async def _mentioned(interaction: Interaction, text: str) -> list[Actor]:
+    guild, ids = interaction.guild, [*dict.fromkeys(cast.MENTION.findall(text))]
+    if not (guild and 0 < len(ids) <= limits.DOSED_AT_ONCE):
+        return []
+    fetches = (guild.fetch_member(int(id)) for id in ids)
+    found = await patiently(interaction, asyncio.gather(*fetches, return_exceptions=True))
+    return [actor(each) for each in found if isinstance(each, discord.Member) and not each.bot]
 
 
 @group.command(description="Who has what, how bad it is, and what is waiting on whom")

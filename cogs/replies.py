@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import TypeVar
@@ -90,6 +91,15 @@ async def defer(interaction: Interaction) -> None:
         await _tolerantly(interaction.response.defer(ephemeral=True, thinking=True))
 
 
+async def patiently(interaction: Interaction, work: Awaitable[T]) -> T:
+    """Await `work`, and defer if the time for a first answer is running out."""
+    deadline = interaction.extras.setdefault("defer at", time.monotonic() + _PATIENCE)
+    working = asyncio.ensure_future(work)
+    if not (await asyncio.wait([working], timeout=deadline - time.monotonic()))[0]:
+        await defer(interaction)
+    return await working
+
+
 async def download(interaction: Interaction, file: discord.Attachment) -> bytes:
     await defer(interaction)
     try:
@@ -136,11 +146,8 @@ async def _perform(
             lambda db: transaction.act(db, request, host.dice, work, reply, woken)
         )
 
-    acting = asyncio.create_task(act())
     try:
-        if not (await asyncio.wait([acting], timeout=_PATIENCE))[0]:
-            await defer(interaction)
-        return await acting
+        return await patiently(interaction, act())
     finally:
         host.scheduler.expect(woken.times)
         host.sender.look_at(woken.addresses)

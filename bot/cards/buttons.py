@@ -48,7 +48,9 @@ def under(entries: Sequence[Entry], campaign: int) -> list[list[Button]]:
         for verb, number in entry.offers:
             if verb in _FOR_THE_TABLE:
                 press = Press(verb, campaign, number=number)
-                table[verb] = Button(_FOR_THE_TABLE[verb], press, Style.MAIN)
+                table[verb] = Button(
+                    _FOR_THE_TABLE[verb], press, Style.OTHER if verb is Verb.SERVE else Style.MAIN
+                )
             else:
                 personal[entry.character, entry.track, verb] = entry, number
 
@@ -58,11 +60,18 @@ def under(entries: Sequence[Entry], campaign: int) -> list[list[Button]]:
         for (_, _, verb), (entry, number) in personal.items()
     ]
     if len(asks) <= 3:
-        rows = [_answers(entry, campaign, named=len(asks) > 1) for entry in asks]
+        rows = [
+            _answers(entry, campaign, named=len(asks) > 1 or (crowd and _is_verdict(entry)))
+            for entry in asks
+        ]
     else:
         main = [b for e in asks for b in _answers(e, campaign, named=True, plain=True)]
         rows = _in_rows(main)[: _ROWS - bool(table)]
     return (rows + _in_rows([*table.values(), *offers]))[:_ROWS]
+
+
+def _is_verdict(entry: Entry) -> bool:
+    return bool(entry.ask and not entry.ask.roll)
 
 
 def _answers(entry: Entry, campaign: int, *, named: bool, plain: bool = False) -> list[Button]:

@@ -5,8 +5,10 @@ import msgspec
 from bot.cards.card import Button, Card, Colour, File, Panel, Press, Style, notice
 from bot.cards.entries import Moment
 from bot.cards.text import bold, escape
-from bot.engine import names, span
+from bot.engine import names, span, targets
 from bot.engine.basics import plural
+from bot.engine.body import Victim
+from bot.engine.sheet import Sheet
 from bot.game import access, archive, campaigning, limits, sight
 from bot.game.privacy import Holdings
 from bot.game.table import Table
@@ -53,8 +55,8 @@ def clock(table: Table) -> Card:
     own = table.campaign.clock
     state = "paused" if own.paused else "running"
     said = [f"It is **{reading(table.now)}**. The clock is {state}, at speed {own.speed:g}×."]
-    tracks = [t for c in sight.characters(table) for t in (c.open, *c.secrets.values())]
-    dues = [each.due for t in tracks if not t.body.dying for each in t.body.poisonings]
+    bodies = [t.body for c in sight.characters(table) for t in (c.open, *c.secrets.values())]
+    dues = [due for body in bodies for due, _ in targets.pending(Victim(Sheet(), body))]
     if dues:
         said.append(f"The next roll is due {Moment(table.campaign, table.real).when()(min(dues))}.")
     press = Press(Verb.NEXT_ROUND, table.campaign.id, number=table.now)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from bot.cards import wording
 from bot.cards.text import aside, bold, timestamp
-from bot.engine import span
 from bot.engine.events import Became, Called, Felt, Rolled, Struck
 from bot.engine.roll import ANSWERED_BY
 from bot.game.timekeeping import reading
@@ -57,12 +56,8 @@ def block(entry: Entry, moment: Moment) -> list[str]:
         return [
             f"Target {wording.number(made.roll.target)} · {wording.result(made, entry.entered)}"
         ]
-    if not entry.events:
-        wait = moment.campaign.settings.wait
-        return [
-            "A fight is slower than its game time, so this poison holds here for the GM.",
-            aside(f"Left alone, it runs on after {span.spell(wait)}."),
-        ]
+    if entry.undone:
+        return [f"~~{line(entry, terse=True)}~~"]
     said = wording.lines(entry.events, moment.when(entry.at), entered=entry.entered)
     return said + _unrevealed(entry)
 

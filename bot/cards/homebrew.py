@@ -1,7 +1,7 @@
 """The homebrew editor, its forms, and the preview of an import."""
 
 from bot.cards import poisons
-from bot.cards.card import Button, Card, Field, File, Form, Panel, Press, Style, notice
+from bot.cards.card import Button, Card, Field, File, Form, Panel, Press, Style, error, notice
 from bot.cards.text import bold, escape
 from bot.engine import names
 from bot.engine.basics import Refusal, plural
@@ -80,6 +80,16 @@ def _typed(path: str, values: dict[str, object]) -> str:
     return ", ".join(value) if isinstance(value, list) else str(value)
 
 
+def mistake(table: Table, cause: str, draft: int) -> Card:
+    for path, (label, _) in (field for page in PAGES.values() for field in page.items()):
+        cause = cause.replace(f", {path}: ", f", {label}: ")
+    card = error(cause)
+    card.rows = [
+        [Button("Fix it", Press(Verb.REOPEN_FORM, table.campaign.id, number=draft), Style.MAIN)]
+    ]
+    return card
+
+
 def editor(table: Table, poison: Poison) -> Card:
     tag = names.tag(poison.name)
     pages = [
@@ -124,7 +134,7 @@ def preview(table: Table, found: Preview) -> Card:
             poison.notes,
         )
         if any(texts):
-            kept = escape(" ".join(texts))
+            kept = escape(" / ".join(filter(None, texts)))
             said.append(f"📝 {bold(poison.name)}, kept as text and not automated: {kept}")
     attached = []
     if skipped:

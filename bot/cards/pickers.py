@@ -32,11 +32,16 @@ def picker(patient: Patient, reaction: Reaction) -> Card:
         options |= {name: f"{tier.label}: {entry.text}" for name, entry in menu.items()}
     body = patient.body
     others = [each for each in body.unchosen(patient.table.now) if each.failure != reaction.failure]
-    picks = [escape(each.text) for each in body.penalties if each.failure == reaction.failure]
+    picks = [
+        menu[name].text for menu in tiers.MENUS.values() for name in reaction.picked if name in menu
+    ]
+    picks += [each.text for each in body.penalties if each.failure == reaction.failure]
     said = [
         bold(f"{patient.character.name} · {reaction.poison}"),
         wording.feeling(reaction.level),
-        f"Chosen. {'; '.join(picks)}" if reaction.chosen else "Pick two or three entries.",
+        f"Chosen. {escape('; '.join(dict.fromkeys(picks)))}"
+        if reaction.chosen
+        else "Pick two or three entries.",
         aside(f"{plural(len(others), 'more tier')} to be chosen") * bool(others),
     ]
     undecided = [button("Pick for me", Verb.PICK_FOR_ME, Style.MAIN)] * (not reaction.chosen)

@@ -11,6 +11,11 @@ from bot.game.dosing import Strangers
 from bot.game.table import Table
 from bot.store.records import Verb
 
+_NO_CHARACTER = (
+    "Nobody has been dosed yet. For a player, give their character's name or @mention them, "
+    "or use `/poison apply`."
+)
+
 
 def stat_block(poison: Poison) -> Panel:
     lasting = poison.lasting
@@ -72,5 +77,5 @@ def strangers(table: Table, unknown: Strangers | None) -> Card | None:
         return None
     press = Press(Verb.CREATE_NPCS, table.campaign.id, number=unknown.token)
     create = Button(f"Create {plural(len(unknown.hints), 'NPC')} and dose", press, Style.MAIN)
-    said = [*map(escape, unknown.hints), aside("Nobody has been dosed yet.")]
+    said = [*map(escape, unknown.hints), aside(_NO_CHARACTER)]
     return Card([Panel("\n".join(said))], [[create]])

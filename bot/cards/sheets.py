@@ -77,15 +77,14 @@ def roster(table: Table, page: int = 0) -> Card:
 def board(table: Table, page: int = 0, only: int = 0) -> Card:
     moment = Moment(table.campaign, table.real)
     blocks, asks = [], []
+    how = ": `/poison penalty`" if sight.sees_secrets(table) else " by the GM"
     for character in sight.characters(table):
         said = []
         for tag, track in _tracks(character) if only in (0, character.id) else ():
             lock = "🔒 " * bool(tag)
             said += [lock + each for each in _afflictions(character, track, moment)]
             if unchosen := track.body.unchosen(table.now):
-                said.append(
-                    f"{lock}{plural(len(unchosen), 'tier')} to be chosen: `/poison penalty`"
-                )
+                said.append(f"{lock}{plural(len(unchosen), 'tier')} to be chosen{how}")
             if track.ask and (access.is_gm(table) or character.owner == table.actor.id):
                 asks.append(Entry(0, (), character.id, character.name, track=tag, ask=track.ask))
         if said:

@@ -87,7 +87,7 @@ def effect(own: Effect) -> str:
 def feeling(level: Level) -> str:
     tier, hours = FEELINGS[level].tier, FEELINGS[level].hours
     if tier is None:
-        return "Feels No Effect."
+        return "At No Effect, nothing is felt."
     lasts = f"for {span.spell(hours * span.HOUR)}" if hours else "until the poison is gone"
     lethal = " Red damage is due at once." * FEELINGS[level].offers_lethal
     return f"Feels **{level.label}**: {tier.label} penalty {lasts}.{lethal}"
@@ -120,7 +120,7 @@ def next_roll(event: ev.Continues, kind: Kind, when: When) -> str:
 
 def _sentence(
     event: ev.Exposed | ev.Felt | ev.Struck | ev.Hurt | ev.Called | ev.Lingers | ev.Gone
-    | ev.Became | ev.Noted,
+    | ev.Became | ev.Agony | ev.Noted,
     when: When | None,
 ) -> str:  # fmt: skip
     match event:
@@ -153,6 +153,8 @@ def _sentence(
             return f"**All clear:** {escape(event.poison)} is gone."
         case ev.Became():
             return _CONDITIONS[event.condition]
+        case ev.Agony():
+            return "Wakes to a Crippling penalty."
         case ev.Noted():
             return escape(event.text)
     assert_never(event)

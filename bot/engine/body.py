@@ -1,6 +1,5 @@
 """All that has happened to a character: poisonings, penalties, wounds and consciousness."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from msgspec.structs import replace
@@ -121,6 +120,7 @@ class Body(Record, frozen=True):
     stun: Stun | None = None
     failures: Count = 0
     last_felt: dict[Name, Time] = {}
+    red_at_limit: bool = False  # For a secret: its latest Red has called for Death already.
 
     @property
     def condition(self) -> Condition:
@@ -166,8 +166,15 @@ class Victim(Record, frozen=True):
     def is_unconscious(self) -> bool:
         return any(body.unconscious for body in self.bodies)
 
-    def penalties(self, at: int) -> Iterator[Penalty]:
-        return (each for body in self.bodies for each in body.penalties if each.stands(at))
+    def penalties(self, at: int, call: Call | None = None) -> list[Penalty]:
+        """Those that stand. A called roll never takes what was picked for its own failure."""
+        excused = call.failure if call and call.failure else None
+        own = [p for p in self.body.penalties if p.stands(at) and p.failure != excused]
+        return [p for p in self.beneath.penalties if p.stands(at)] + own if self.beneath else own
+
+    def dated(self, at: int) -> int:
+        """Time stands still for the dying, so a roll that arises meanwhile dates from its start."""
+        return next((body.dying.at for body in self.bodies if body.dying), at)
 
     def red_limit(self, at: int) -> int:
         sheet = self.sheet

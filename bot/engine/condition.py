@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from bot.engine.body import Body, Call, Condition, Reaction, Unconscious, Victim
-from bot.engine.events import Became, Called, Event, Hurt, Noted, Step
+from bot.engine.events import Agony, Became, Called, Event, Hurt, Step
 from bot.engine.levels import Level, Tier
 from bot.engine.roll import Kind
 from bot.engine.sheet import LARGEST
@@ -17,6 +17,8 @@ def hurt(victim: Victim, damage: int, red: int, at: int) -> Step:
     victim = victim.having(
         damage=body.damage + min(damage, victim.hitpoints), red=min(body.red + red, LARGEST)
     )
+    if red and victim.beneath:
+        victim = victim.having(red_at_limit=reaches_red_limit(victim, red, at))
     return victim, [Hurt(damage, red, victim.hitpoints, victim.red, victim.red_limit(at))]
 
 
@@ -36,6 +38,7 @@ def wound(victim: Victim, damage: int, red: int, at: int, poison: str = "") -> S
 def call(victim: Victim, roll: Call) -> Step:
     if roll.kind is Kind.KNOCKOUT and victim.is_unconscious:
         return victim, []
+    roll = replace(roll, at=victim.dated(roll.at))
     return victim.having(calls=(*victim.body.calls, roll)), [Called(roll.kind, roll.modifier)]
 
 
@@ -60,7 +63,7 @@ def wake(victim: Victim, at: int) -> Step:
         for failure, agony in enumerate(agonies, body.failures + 1)
     ]
     if reactions:
-        events.append(Noted("Wakes to a Crippling penalty."))
+        events.append(Agony())
     victim = victim.having(
         unconscious=None,
         penalties=tuple(each for each in body.penalties if not each.crippling_on_waking),

@@ -78,6 +78,10 @@ class Became(_Event, frozen=True):
     condition: Condition
 
 
+class Agony(_Event, frozen=True):
+    """The Crippling tier that a Lethal one brings on waking."""
+
+
 class Noted(_Event, frozen=True):
     """Any other change, in plain text."""
 
@@ -85,6 +89,17 @@ class Noted(_Event, frozen=True):
 
 
 Event = (
-    Exposed | Rolled | Felt | Struck | Hurt | Called | Continues | Lingers | Gone | Became | Noted
+    Exposed
+    | Rolled
+    | Felt
+    | Struck
+    | Hurt
+    | Called
+    | Continues
+    | Lingers
+    | Gone
+    | Became
+    | Agony
+    | Noted
 )
 Step = tuple[Victim, list[Event]]

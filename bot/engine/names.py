@@ -64,6 +64,6 @@ def unknown(what: str, typed: str, names: Iterable[str]) -> Refusal:
     from rapidfuzz import process  # Only a typo pays for this import.
 
     typed = shorten(typed, LONGEST_NAME)
-    close = process.extract(typed, list(names), processor=key, limit=3, score_cutoff=65)
+    close = process.extract(typed, list(names), processor=key, limit=3, score_cutoff=70)
     hint = f" Did you mean {' or '.join(name for name, _, _ in close)}?" if close else ""
     return Refusal(f"There is no {what} called “{typed}”.{hint}")

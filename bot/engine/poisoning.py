@@ -46,7 +46,7 @@ def expose(victim: Victim, poison: Poison, dose: Dose, at: int) -> Step:
         new = Poisoning(
             poison,
             course,
-            due=(body.dying.at if body.dying else at) + onset.length(victim.round_length),
+            due=victim.dated(at) + onset.length(victim.round_length),
             active_resists=poison.active_resists,
             servings=dose.servings,
             injected=dose.injected,
@@ -138,7 +138,8 @@ def _seep(victim: Victim, poison: str) -> tuple[Victim, int]:
     if not seeping:
         return victim, 0
     left = [replace(p, slow_red=p.slow_red - 1) if p in seeping else p for p in penalties]
-    return victim.having(penalties=tuple(left)), len(seeping)
+    spent = [replace(each, slow_red=0) for each in seeping]
+    return victim.having(penalties=tuple(p for p in left if p not in spent)), len(seeping)
 
 
 def _schedule(victim: Victim, poisoning: Poisoning, at: int) -> Step:
@@ -187,11 +188,23 @@ def set_rolls_left(victim: Victim, poisoning: Poisoning, left: int, at: int) -> 
 
 
 def release(victim: Victim, stepping_from: int | None = None) -> Victim:
-    """End every hold. When the GM steps by rounds, the time spent held does not count."""
-    poisonings = []
-    for each in victim.body.poisonings:
+    """End every hold. When the GM steps by rounds, the time spent until then does not count."""
+    body = victim.body
+    holding = {each.poison.name for each in body.poisonings if each.holds}
+    # The dying get all their lost time back when they are spared.
+    now = None if body.dying else stepping_from
+
+    def released(each: Poisoning) -> Poisoning:
         due = each.due
-        if each.is_held and stepping_from is not None:
-            due = stepping_from + each.poison.duration.length(victim.round_length)
-        poisonings.append(replace(each, holds=False, due=due))
-    return victim.having(poisonings=tuple(poisonings))
+        if each.holds and now is not None:
+            due = (
+                now + each.poison.duration.length(victim.round_length)
+                if each.rolled
+                else max(due, now)
+            )
+        return replace(each, holds=False, due=due)
+
+    calls = (
+        replace(c, at=now) if now is not None and c.poison in holding else c for c in body.calls
+    )
+    return victim.having(poisonings=tuple(map(released, body.poisonings)), calls=tuple(calls))

@@ -16,7 +16,7 @@ MOST_KI = 2
 def resolve(victim: Victim, roll: Roll, die: int | None) -> Step:
     """Make `roll` with `die`, or with a point of Chakra if there is none."""
     if die is None:
-        victim = _spend_chakra(victim, roll.at, RESIST_OF[roll.kind], roll.poison)
+        victim = _spend_chakra(victim, _bars(victim, roll), RESIST_OF[roll.kind], roll.poison)
     success = die is None or roll.passes(die)
     victim, events = _consequences(victim, roll, success)
     return _forget_expired(victim, roll.at), [Rolled(roll, die, success), *events]
@@ -91,7 +91,7 @@ def _forget_expired(victim: Victim, at: int) -> Victim:
 def spend_ki(victim: Victim, roll: Roll, points: int) -> tuple[Victim, Roll]:
     if not within("Ki", points, 0, MOST_KI):
         return victim, roll
-    for penalty in victim.penalties(roll.at):
+    for penalty in _bars(victim, roll):
         if penalty.no_ki:
             raise Refusal(f"{_source(penalty)} bars Ki: {penalty.text}.")
     if points > (left := victim.sheet.vital(Vital.KI)):
@@ -103,14 +103,20 @@ def spend_ki(victim: Victim, roll: Roll, points: int) -> tuple[Victim, Roll]:
 def cheat_death(victim: Victim, at: int) -> Step:
     """Undo a failed Resist Death with a point of Chakra."""
     assert victim.body.dying
-    victim = _spend_chakra(victim, at, Resist.KNOCKOUT, victim.body.dying.poison)
+    bars = victim.penalties(at, victim.body.dying)
+    victim = _spend_chakra(victim, bars, Resist.KNOCKOUT, victim.body.dying.poison)
     victim = condition.stop_dying(victim, at)
     events: list[Event] = [Noted("Spends a point of Chakra, and Resist Death passes after all.")]
     return victim, [*events, Became(victim.body.condition)]
 
 
-def _spend_chakra(victim: Victim, at: int, resist: Resist, poison: str) -> Victim:
-    for penalty in victim.penalties(at):
+def _bars(victim: Victim, roll: Roll) -> list[Penalty]:
+    called = victim.body.calls and not roll.plain and roll.kind is not Kind.WAKE
+    return victim.penalties(roll.at, victim.body.calls[0] if called else None)
+
+
+def _spend_chakra(victim: Victim, bars: list[Penalty], resist: Resist, poison: str) -> Victim:
+    for penalty in bars:
         if penalty.no_chakra:
             raise Refusal(f"{_source(penalty)} bars Chakra: {penalty.text}.")
     if victim.sheet.vital(Vital.CHAKRA) <= 1:

@@ -43,9 +43,11 @@ def reveal(victim: Victim, secret: Body, at: int) -> Step:
     if twin:
         victim = victim.swapping(twin, _merged(twin, secret.poisonings[0]))
 
-    poison = secret.poisonings[0].poison.name if secret.poisonings else ""
-    # The secret's own Red has called for Death already, if it was going to.
-    victim, events = condition.hurt(victim, secret.damage, secret.red, at)
+    poison = (twin or secret.poisonings[0]).poison.name if secret.poisonings else ""
+    if secret.red_at_limit:
+        victim, events = condition.hurt(victim, secret.damage, secret.red, at)
+    else:
+        victim, events = condition.wound(victim, secret.damage, secret.red, at, poison)
     if secret.unconscious and not body.unconscious:
         victim, fell = condition.knock_out(victim, at, secret.unconscious.modifier)
         events += fell

@@ -106,11 +106,9 @@ def _standing(
     resist = RESIST_OF[kind]
     terms: list[Term] = [(TITLES[kind], victim.sheet.resist(resist))]
     call = cause if isinstance(cause, Call) else None
-    penalties: list[Penalty] = []
+    penalties = victim.penalties(at, call)
     for body in victim.bodies:
         terms += _from_poisons(body, resist, cause)
-        excused = call.failure if call and call.failure and body is victim.body else None
-        penalties += [p for p in body.penalties if p.stands(at) and p.failure != excused]
     terms.append(listed("Red", max(0, victim.red - call.excused_red) if call else victim.red))
     if not penalties:
         return terms, False

@@ -39,6 +39,8 @@ def choose(victim: Victim, reaction: Reaction, entries: Sequence[Penalty], at: i
     """Settle a tier with these entries, which last as long as it does."""
     source = {"poison": reaction.poison, "until": reaction.until, "failure": reaction.failure}
     dated = [replace(entry, **source) for entry in entries]
+    # Red over time waits for its rolls, however far apart they are.
+    dated = [replace(entry, until=None) if entry.slow_red else entry for entry in dated]
     damage, red = sum(entry.damage for entry in dated), sum(entry.red for entry in dated)
     # Damage and Red stay until healed, so a menu entry that only deals them does not stand.
     standing = [entry for entry in dated if not (entry.damage or entry.red)]

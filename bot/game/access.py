@@ -32,5 +32,10 @@ def require_control(patient: Patient, what: str) -> None:
         raise Refusal(f"Only a GM or the character's own player can {what}.")
 
 
+def require_able(patient: Patient) -> None:
+    if patient.body.dying and not is_gm(patient.table):
+        raise Refusal(f"{patient.character.name} is dying. Only Chakra or the GM can change that.")
+
+
 def is_override(patient: Patient) -> bool:
     return patient.character.owner != patient.table.actor.id

@@ -107,3 +107,4 @@ def review_hold(patient: Patient) -> None:
             patient.report(held.poison.name, offers=((Verb.STEP, until), (Verb.RUN, until)), by=0)
     elif not held and patient.character.held_until is not None:
         patient.update(held_until=None)
+        table.closed.append(patient.id)

@@ -60,7 +60,9 @@ def named(table: Table, typed: str) -> Homebrew:
 def create(table: Table, values: Mapping[str, object]) -> Poison:
     require_brewer(table)
     poison = fields.build(values)
-    _add(table, Homebrew(poison, table.actor.id))
+    _check_name(table, poison.name)
+    _check_room(table, 1)
+    table.shelve(names.tag(poison.name), Homebrew(poison, table.actor.id))
     _log(table, f"Homebrew created: {poison.name}.")
     return poison
 
@@ -75,8 +77,12 @@ def copy(table: Table, typed: str, name: str) -> Poison:
 def edit(table: Table, tag: int, values: Mapping[str, object]) -> Poison:
     brew = editable(table, tag)
     poison = fields.build(fields.flatten(brew.poison) | dict(values))
-    table.shelve(tag, None)
-    _add(table, replace(brew, poison=poison, known=brew.known and tag == names.tag(poison.name)))
+    if tag == names.tag(poison.name):
+        table.shelve(tag, replace(brew, poison=poison))
+    else:
+        _check_name(table, poison.name)
+        table.shelve(tag, None)
+        table.shelve(names.tag(poison.name), Homebrew(poison, brew.author))
     _log(table, f"Homebrew edited: {poison.name}.")
     return poison
 
@@ -88,11 +94,9 @@ def delete(table: Table, tag: int) -> str:
     return name
 
 
-def _add(table: Table, brew: Homebrew) -> None:
-    if _stored(table, brew.poison.name):
-        raise Refusal(f"This server already has homebrew called {brew.poison.name}.")
-    _check_room(table, 1)
-    table.shelve(names.tag(brew.poison.name), brew)
+def _check_name(table: Table, name: str) -> None:
+    if _stored(table, name):
+        raise Refusal(f"This server already has homebrew called {name}.")
 
 
 def _check_room(table: Table, more: int) -> None:

@@ -11,6 +11,7 @@ from bot.game.table import Actor, Table
 from bot.store.characters import Listed
 from bot.store.records import Character
 
+MENTION = re.compile(r"<@!?([1-9][0-9]{0,18})>")
 WELCOME = "A new character, with every resist at 50. Change that with /character set."
 
 
@@ -23,7 +24,7 @@ def lookup(roster: list[Listed], typed: str) -> Listed | None:
     """By name, or by a mention of the player."""
     key = names.key(typed)
     found = next((each for each in roster if names.key(each.name) == key), None)
-    if found is None and (mention := re.fullmatch(r"<@!?([1-9][0-9]{0,19})>", typed.strip())):
+    if found is None and (mention := MENTION.fullmatch(typed.strip())):
         return next(iter(owned(roster, int(mention[1]))), None)
     return found
 
@@ -51,7 +52,7 @@ def played_by(table: Table, member: Actor, *, secretly: bool = False) -> Patient
     taken = [each for each in roster if secretly or not each.hidden]
     name = free_name(taken, name if names.key(name) else "Player")
     patient = introduce(table, name, member.id, hidden=secretly)
-    patient.note(WELCOME, post=not secretly)
+    patient.note(WELCOME, post=not secretly).logged = False
     return patient
 
 

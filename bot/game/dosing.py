@@ -51,11 +51,17 @@ def apply(table: Table, order: Order, member: Actor, risks: Risks) -> None:
     _expose(cast.played_by(table, member, secretly=order.secret), order, poison, dose, risks)
 
 
-def dose(table: Table, order: Order, typed: str, risks: Risks) -> Strangers | None:
+def dose(
+    table: Table, order: Order, typed: str, risks: Risks, mentioned: Sequence[Actor] = ()
+) -> Strangers | None:
     _prepare(table, order)
+    for member in mentioned if access.is_gm(table) else ():
+        cast.played_by(table, member, secretly=order.secret)
     roster = sight.roster(table)
-    listed = [typed] if cast.lookup(roster, typed) else typed.split(",")
-    wanted = {names.key(name): name for name in listed if names.key(name)}.values()
+    listed = (
+        [typed] if cast.lookup(roster, typed) else cast.MENTION.sub(r",\g<0>,", typed).split(",")
+    )
+    wanted = {names.key(name): name.strip() for name in listed if names.key(name)}.values()
     within("The number of characters", len(wanted), 1, limits.DOSED_AT_ONCE)
     found = {name: cast.lookup(roster, name) for name in wanted}
     known = tuple(dict.fromkeys(each.id for each in found.values() if each))
@@ -64,6 +70,8 @@ def dose(table: Table, order: Order, typed: str, risks: Risks) -> Strangers | No
         _serve(table, Round(order, known), risks)
         return None
     unknown = [names.unknown("character", name, [c.name for c in roster]) for name in newcomers]
+    if any(map(cast.MENTION.fullmatch, newcomers)):
+        raise Refusal("Someone that you mention has no character, and I cannot make them one.")
     if not access.is_gm(table):
         raise unknown[0]
     token = table.put_draft(Verb.CREATE_NPCS, Round(order, known, newcomers))
@@ -119,6 +127,7 @@ def _expose(
     table = patient.table
     if patient.body.dead:
         raise Refusal(f"{patient.character.name} is dead.")
+    access.require_able(patient)
     if order.secret:
         patient = _secret_track(patient, poison)
     else:
@@ -136,7 +145,7 @@ def _expose(
         if (ask := patient.track.ask) and ask.roll and ask.roll.poison == name:
             asks.withdraw(patient)  # It is asked again below this dose, with the new sum.
     else:
-        remember_place(patient, name, table.place or (patient.channel(name),))
+        remember_place(patient, name, table.place or patient.place(name))
     patient.take(step, name, *offers)
     if running.poison.can_kill and access.is_gm(table):
         risks.append((patient.character.name, odds.stakes(step[0], running, table.now)))
@@ -144,7 +153,7 @@ def _expose(
 
 def remember_place(patient: Patient, poison: str, place: Sequence[int]) -> None:
     body = patient.body
-    current = {each.poison.name for each in body.poisonings} | {c.poison for c in body.calls}
+    current = {each.poison.name for each in body.poisonings} | {c.poison for c in body.calls} | {""}
     places = {name: at for name, at in patient.track.places.items() if name in current - {poison}}
     patient.change(places=places | {poison: tuple(place)})
 
@@ -171,7 +180,8 @@ def _secret_track(patient: Patient, poison: Poison) -> Patient:
 def _bring_into_the_open(patient: Patient, poison: Poison) -> None:
     if patient.character.hidden:
         patient.update(hidden=False)
-    make_known(patient.table, poison.name)
+    if access.is_gm(patient.table):  # A player's dose is of the built-in poison of that name.
+        make_known(patient.table, poison.name)
 
 
 def make_known(table: Table, poison: str) -> None:

@@ -7,7 +7,7 @@ from bot.engine.events import Noted
 from bot.engine.roll import Kind
 from bot.game import access, asks
 from bot.game.patient import Patient, tracks
-from bot.game.table import STALE, News
+from bot.game.table import STALE
 from bot.store.records import Verb
 
 
@@ -16,10 +16,10 @@ def verdict(patient: Patient, token: int, *, dead: bool) -> None:
     ask = patient.track.ask
     if ask is None or ask.roll or ask.token != token:
         raise Refusal(STALE)
-    decide(patient, Condition.DEAD if dead else Condition.UNCONSCIOUS).replaces = token
+    decide(patient, Condition.DEAD if dead else Condition.UNCONSCIOUS)
 
 
-def decide(patient: Patient, wanted: Condition, poison: str = "", *notes: Noted) -> News:
+def decide(patient: Patient, wanted: Condition, poison: str | None = None, *notes: Noted) -> None:
     access.require_gm(patient.table, "decide a character's condition")
     now, victim, body = patient.table.now, patient.victim, patient.body
     if body.condition is wanted:
@@ -40,7 +40,7 @@ def decide(patient: Patient, wanted: Condition, poison: str = "", *notes: Noted)
     # Whatever else was on offer assumed the old condition.
     kept = {Verb.RAISE_LEVEL, Verb.ADD_ROLL}
     patient.change(offers={v: offer for v, offer in patient.track.offers.items() if v in kept})
-    return patient.take((step[0], [*notes, *step[1]]), poison, override=True)
+    patient.take((step[0], [*notes, *step[1]]), poison, override=True)
 
 
 def accept(patient: Patient, verb: Verb, token: int) -> None:
@@ -58,7 +58,7 @@ def accept(patient: Patient, verb: Verb, token: int) -> None:
     match verb:
         case Verb.CALL_KNOCKOUT:
             step = condition.call(patient.victim, Call(Kind.KNOCKOUT, now, poison))
-            patient.take(step, poison, override=True)
+            patient.take(step, poison or None, override=True)
         case Verb.SOFTEN:
             decide(patient, Condition.AWAKE, poison, Noted("Only stunned, not knocked out."))
         case Verb.WAKE:

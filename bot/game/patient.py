@@ -6,15 +6,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.engine import tiers
+from bot.engine import condition, tiers
 from bot.engine.basics import Refusal
 from bot.engine.body import Body, Condition, Victim
-from bot.engine.events import Became, Event, Felt, Hurt, Noted, Rolled, Step
+from bot.engine.events import Agony, Became, Called, Event, Felt, Hurt, Noted, Rolled, Step
 from bot.engine.levels import FEELINGS
 from bot.engine.roll import Kind
 from bot.game.table import STALE, News, Table, new_token
 from bot.store.entries import EVERYONE, GMS, Entry
-from bot.store.records import OPEN, Character, Track, Verb
+from bot.store.records import OPEN, Character, Place, Track, Verb
 
 Offer = tuple[Verb, int]
 
@@ -64,25 +64,33 @@ class Patient:
             self.table.save(replace(character, open=track))
 
     def become(self, victim: Victim) -> None:
+        dying = self.body.dying
         self.change(body=victim.body)
         if victim.sheet is not self.character.sheet:
             self.update(sheet=victim.sheet)
+        if dying and not (victim.body.dying or self.secret):  # Their secrets had stopped too.
+            for secret in tracks(self.table, self.id)[1:]:
+                secret.change(body=condition.delayed(secret.body, self.table.now - dying.at))
 
-    def take(self, step: Step, poison: str = "", *more: Offer, **marks: Any) -> News:
+    def take(self, step: Step, poison: str | None = None, *more: Offer, **marks: Any) -> News:
         """Keep the state that a step of the engine leads to, and report its events."""
         victim, events = step
         self.become(victim)
+        if victim.body.unconscious or (poison is None and (victim.body.calls or victim.body.dying)):
+            self._settle_place(poison, events)
         offers = (*self._offers(victim, events), *more)
         return self.report(poison, events=tuple(events), offers=offers, **marks)
 
-    def note(self, text: str, poison: str = "", *, post: bool = True, **marks: Any) -> News:
+    def note(
+        self, text: str, poison: str | None = None, *, post: bool = True, **marks: Any
+    ) -> News:
         news = self.report(poison, events=(Noted(text),), **marks)
         if not post:
             news.channel = None
         return news
 
-    def report(self, poison: str, *, private: bool = False, **fields: Any) -> News:
-        table, character, track = self.table, self.character, self.track
+    def report(self, poison: str | None, *, private: bool = False, **fields: Any) -> News:
+        table, character = self.table, self.character
         concealed = bool(self.secret) or character.hidden
         audience = GMS if concealed else table.actor.id if private else EVERYONE
         fields.setdefault("at", table.now)
@@ -95,16 +103,24 @@ class Patient:
             track=self.secret,
             audience=audience,
         )
-        keeper = (track.keeper or table.campaign.last_gm) if concealed else 0
-        table.news.append(News(entry, self.channel(poison), keeper))
+        keeper = (self.track.keeper or table.campaign.last_gm) if concealed else 0
+        place = self.place(poison)
+        table.news.append(News(entry, place[0] if place else 0, keeper))
         return table.news[-1]
 
-    def channel(self, poison: str) -> int:
-        """Where the poison was applied; else here; else where the character was last poisoned."""
+    def place(self, poison: str | None) -> Place:
+        """Where a poison posts. The rolls of no poison, "", have a place too; None means here."""
         places = self.track.places
-        place = places.get(poison) if poison else None
-        place = place or self.table.place or next(reversed(places.values()), ())
-        return place[0] if place else 0
+        place = None if poison is None else places.get(poison)
+        return place or self.table.place or next(reversed(places.values()), ())
+
+    def _settle_place(self, poison: str | None, events: list[Event]) -> None:
+        """Waking and the like are asked where they came about, if the players can see that."""
+        if any(isinstance(event, Became | Called) for event in events):
+            place, places = self.place(poison), self.track.places
+            if place[:1] == (self.table.campaign.gm_channel,):
+                place = next(reversed(places.values()), place)
+            self.change(places=places | {"": place})
 
     def offer(self, verb: Verb, poison: str = "") -> Offer:
         """A button that works once, and only until the next of its kind is offered."""
@@ -139,6 +155,8 @@ class Patient:
             elif isinstance(event, Hurt):
                 if event.damage and not event.hitpoints and not victim.is_unconscious:
                     offers.append(self.offer(Verb.CALL_KNOCKOUT, failed.poison if failed else ""))
+            elif isinstance(event, Agony):
+                offers.append((Verb.PICKER, victim.body.failures))
             elif isinstance(event, Became) and failed:
                 if self.secret:
                     offers.append((Verb.REVEAL, 0))

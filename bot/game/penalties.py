@@ -128,7 +128,7 @@ def lift(table: Table, character: str, typed: str) -> None:
                     reactions=tuple(r for r in patient.body.reactions if r is not lifted),
                 )
                 note = Noted(f"Penalty lifted: {name}.")
-                patient.take((victim, [note]), lifted.poison, override=True)
+                patient.take((victim, [note]), lifted.poison or None, override=True)
                 return
     raise names.unknown("penalty", typed, [name for each in patients for name in liftable(each)])
 

@@ -26,6 +26,9 @@ def queue(table: Table, reply: Reply | None) -> None:
     news = [each for each in table.news if each.channel is not None]
     if reply:
         reply.echo = [each.entry for each in news if sight.may_see(table, each.entry)]
+        # A private result must be the reply, so the posts then go through the outbox.
+        if any(entry.audience not in (EVERYONE, GMS) for entry in reply.echo):
+            reply = None
     if table.closed or any(each.replaces for each in news):
         news = _edit_asks(table, news, reply)
 
@@ -35,7 +38,10 @@ def queue(table: Table, reply: Reply | None) -> None:
         entry = each.entry
         if entry.audience == GMS:
             batches.setdefault((campaign.gm_channel, each.keeper), []).append(entry)
-        elif entry.audience == EVERYONE and not (campaign.settings.felt_only and _idle(entry)):
+        elif entry.audience != EVERYONE:
+            if entry.offers and campaign.last_gm not in (0, entry.audience):  # The GM's to decide.
+                batches.setdefault((campaign.gm_channel, campaign.last_gm), []).append(entry)
+        elif not (campaign.settings.felt_only and _idle(entry)):
             batches.setdefault((each.channel or 0, 0), []).append(entry)
 
     for (channel, keeper), entries in batches.items():
@@ -74,7 +80,7 @@ def _edit_asks(table: Table, news: list[News], reply: Reply | None) -> list[News
         pressed = reply is not None and reply.pressed == post.message != 0
         entries: list[Entry] = []
         for entry in post.entries:
-            token = entry.ask.token if entry.ask else 0
+            token = entry.token
             answer = answers.get(token)
             if answer is None:
                 entries += [] if token in table.closed else [entry]
@@ -118,4 +124,4 @@ def _follow_ups(answer: News, news: list[News]) -> list[News]:
 
 
 def _closed(ask: Entry, text: str) -> Entry:
-    return replace(ask, ask=None, ping=False, events=(Noted(text),), brief=True)
+    return replace(ask, ask=None, ping=False, offers=(), events=(Noted(text),), brief=True)

@@ -53,8 +53,8 @@ def _waiting(patient: Patient, kind: Kind, *, named: bool) -> tuple[Patient, Rol
         others = cast.owned(sight.roster(table), table.actor.id)
         candidates += [Patient(table, each.id) for each in others if each.id != patient.id]
     for candidate in candidates:
-        for roll in targets.due_rolls(candidate.victim, table.now):
-            if ANSWERED_BY[roll.kind] is kind:
+        for turn, roll in enumerate(targets.due_rolls(candidate.victim, table.now)):
+            if ANSWERED_BY[roll.kind] is kind and not (turn and roll.kind is Kind.WAKE):
                 return candidate, roll
     return None
 

@@ -45,6 +45,7 @@ def create(table: Table, name: str, *, npc: bool) -> Patient:
 
 def edit(table: Table, character: str | None, change: Edit) -> Patient:
     patient = _own(table, character, "edit their sheet")
+    access.require_able(patient)
     sheet, body, said = patient.character.sheet, patient.body, []
     # Stats go first, so that a number typed with them is the final one.
     for stat, score in change.stats.items():
@@ -131,6 +132,7 @@ def set_tolerance(table: Table, character: str | None, poison: str, tolerant: bo
 def damage(table: Table, character: str | None, hitpoints: int, red: int) -> None:
     patient = cast.meant(table, character)
     access.require_control(patient, "damage them")
+    access.require_able(patient)
     if patient.body.dead:
         raise Refusal(f"{patient.character.name} is dead.")
     if not (within("Hitpoints", hitpoints, 0, LARGEST) + within("Red", red, 0, MOST_RED)):
@@ -142,6 +144,7 @@ def damage(table: Table, character: str | None, hitpoints: int, red: int) -> Non
 def heal(table: Table, character: str | None, hitpoints: int, red: int, ki: int) -> None:
     patient = cast.meant(table, character)
     access.require_control(patient, "heal them")
+    access.require_able(patient)
     amounts = {"Hitpoints": hitpoints, "Red": red, "Ki": ki}
     if not sum(within(what, amount, 0, LARGEST) for what, amount in amounts.items()):
         raise Refusal("Give some hitpoints, Red or Ki to restore.")

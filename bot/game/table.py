@@ -39,6 +39,7 @@ class News:
     channel: int | None  # None: for the history alone.
     keeper: int = 0  # For a secret: the GM to whom it goes when there is no GM channel.
     replaces: int = 0  # The token of the ask whose place it takes.
+    logged: bool = True
 
 
 BOT = Actor(0, "")
@@ -168,8 +169,13 @@ class Table:
         drafts.keep_newest(*owner, keep)
         return token
 
-    def take_draft(self, purpose: Verb, token: int, kind: type[T]) -> T:
-        draft = drafts.take(self.db, self.campaign.id, purpose, token, kind)
+    def read_draft(self, purpose: Verb, token: int, kind: type[T]) -> T:
+        draft = drafts.read(self.db, self.campaign.id, purpose, token, kind)
         if draft is None:
             raise Refusal(STALE)
+        return draft
+
+    def take_draft(self, purpose: Verb, token: int, kind: type[T]) -> T:
+        draft = self.read_draft(purpose, token, kind)
+        drafts.delete(self.db, token)
         return draft

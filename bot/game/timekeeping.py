@@ -30,6 +30,7 @@ def pause(table: Table) -> None:
     if table.campaign.clock.paused:
         raise Refusal("The clock is paused already.")
     _set(table, paused=True)
+    table.closed += table.campaign.agenda  # That answers any offer of the pace.
     said = f"The clock is paused at {reading(table.now)}."
     table.note(said, offers=((Verb.NEXT_ROUND, table.now),))
 
@@ -41,7 +42,8 @@ def resume(table: Table) -> None:
     _set(table, paused=False)
     table.note(f"The clock runs again from {reading(table.now)}.")
     for patient in _everyone(table):
-        turns.release_holds(patient)
+        if patient.character.held_until is not None:
+            turns.release_holds(patient)
 
 
 def set_speed(table: Table, speed: float) -> None:
@@ -61,12 +63,10 @@ def set_pace(table: Table, held_until: int, *, by_rounds: bool) -> None:
         raise Refusal(STALE)
     if by_rounds:
         pause(table)
-    elif table.campaign.clock.paused:
-        resume(table)
-    else:
-        table.note("The poison runs on the clock.")
-        for patient in _everyone(table):
-            turns.release_holds(patient)
+        return
+    table.note("The poison runs on the clock.")
+    for patient in _everyone(table):
+        turns.release_holds(patient)
 
 
 def next_round(table: Table, offered_at: int | None = None) -> None:
@@ -78,8 +78,9 @@ def next_round(table: Table, offered_at: int | None = None) -> None:
     turns.play(table, table.now, table.stirred)
     for patient in patients:
         turns.release_holds(patient, stepping_from=table.now)
+    behind = f" Still waiting for {who} to roll." if (who := _waiting(table)) else ""
     _move_to(table, table.now + table.campaign.settings.round_length)
-    table.note(f"Next round: {reading(table.now)}.", offers=((Verb.NEXT_ROUND, table.now),))
+    table.note(f"Next round: {reading(table.now)}.{behind}", offers=((Verb.NEXT_ROUND, table.now),))
 
 
 def advance(table: Table, time: str) -> None:
@@ -116,8 +117,12 @@ def _jump(table: Table, seconds: int, *, halts: bool) -> None:
 def _obstacle(table: Table) -> str:
     if table.rolls >= limits.ROLLS_AT_ONCE:
         return f"after {table.rolls:,} rolls"
-    waiting = [p.character.name for p in _everyone(table) if targets.due_rolls(p.victim, table.now)]
-    return f"to wait for {names.shorten(', '.join(waiting), 300)} to roll"
+    return f"to wait for {_waiting(table)} to roll"
+
+
+def _waiting(table: Table) -> str:
+    due = (p.character for p in _everyone(table) if targets.due_rolls(p.victim, table.now))
+    return names.shorten(", ".join(each.name for each in due if not each.hidden), 300)
 
 
 def _move_to(table: Table, seconds: int) -> None:

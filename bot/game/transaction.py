@@ -137,7 +137,7 @@ def _commit(table: Table, reply: Reply | None, woken: Wakeups) -> None:
     turns.settle(table)
     characters.save(db, filter(None, map(table.characters.get, table.changed)))
     number = table.campaign.actions + 1
-    entries = [each.entry for each in table.news if each.entry.events]
+    entries = [each.entry for each in table.news if each.entry.events and each.logged]
     history.append(db, id, number, [replace(e, offers=()) if e.offers else e for e in entries])
     if action := _undo_record(table, number):
         history.record(db, id, action)
@@ -166,6 +166,7 @@ def _undo_record(table: Table, number: int) -> Action | None:
         table.actor.id,
         {id: Raw(table.before[id]) for id in table.changed},
         clock,
+        found.jump,
         settings,
         table.homebrew,
         secret=bool(table.news) and all(each.entry.audience == GMS for each in table.news),

@@ -8,18 +8,18 @@ from bot.engine import poisoning, targets
 from bot.engine.resolve import resolve
 from bot.engine.roll import Roll
 from bot.game import asks, limits
-from bot.game.patient import Offer, Patient, tracks
+from bot.game.patient import Patient, tracks
 from bot.game.table import News, Table
 from bot.store.records import OPEN, Campaign, Mode
 
 LATE = 60_000  # A roll this many real milliseconds overdue fell due while the bot was away.
 
 
-def make(patient: Patient, roll: Roll, die: int | None, *offers: Offer, **marks: Any) -> News:
+def make(patient: Patient, roll: Roll, die: int | None, **marks: Any) -> News:
     """The one way in which any roll is made, whoever makes it."""
     ask = patient.track.ask
     step = resolve(patient.victim, roll, die)
-    news = patient.take(step, roll.poison, *offers, at=roll.at, **marks)
+    news = patient.take(step, None if roll.plain else roll.poison, at=roll.at, **marks)
     if ask and ask.roll and not roll.plain and ask.roll.is_same(roll):
         asks.withdraw(patient)
         news.replaces = ask.token

@@ -10,12 +10,13 @@ from bot.engine.basics import Refusal, plural
 from bot.engine.events import Rolled
 from bot.game import access, brewing, cast, timekeeping
 from bot.game.patient import Patient, tracks
-from bot.game.table import Table
+from bot.game.table import News, Table
 from bot.store import characters, history, homebrew
 from bot.store.entries import EVERYONE, GMS, Entry
 from bot.store.records import Action, Character, Track
 
 _CHOICES = 25
+_NAMED = 3  # Steps that the notice spells out.
 
 
 @dataclass
@@ -63,7 +64,11 @@ def plan(table: Table, number: int | None) -> Plan:
     )
     resets = {each.number for each in later if action.settings and each.settings}
 
+    brewed = {each.number for each in later if each.homebrew and not each.characters}
+
     def reversed_too(of: int, entry: Entry) -> bool:
+        if of in brewed:  # Homebrew is the server's, and on no campaign's clock.
+            return False
         if of == number or action.clock or (of in resets and not entry.character):
             return True
         return entry.character in before and (entry.audience == GMS or not secrets_only)
@@ -80,7 +85,8 @@ def plan(table: Table, number: int | None) -> Plan:
 def undo(table: Table, planned: Plan) -> None:
     action = planned.action
     table.undoable = False
-    _restore_homebrew(table, action)
+    if not (action.characters and planned.later):  # Others may have used it openly since.
+        _restore_homebrew(table, action)
     sources = [action, *planned.later] if action.clock else [action]
     if settings := next((each.settings for each in sources if each.settings), None):
         table.update(settings=settings)
@@ -88,7 +94,7 @@ def undo(table: Table, planned: Plan) -> None:
     if action.clock:
         # The wait for a player goes on from where it is; only game time turns back.
         table.update(
-            clock=replace(action.clock, real=table.real, run=table.running_time), jump=None
+            clock=replace(action.clock, real=table.real, run=table.running_time), jump=action.jump
         )
         table.stir(table.campaign.agenda)
     _announce(table, planned)
@@ -99,6 +105,10 @@ def undo(table: Table, planned: Plan) -> None:
             others = [each for each in table.roster() if each.id != id and not each.hidden]
             Patient(table, id).update(name=(name := cast.free_name(others, restored.name)))
             cast.claim_name(table, name, id)
+
+    for patient in (each for id in sorted(table.stirred) for each in tracks(table, id)):
+        if (patient.track.undone_until or 0) > table.now:  # That time has now not come yet.
+            patient.change(undone_until=table.now)
 
     history.mark_undone(table.db, planned.entries)
     history.forget(table.db, table.campaign.id, action.number)
@@ -123,7 +133,9 @@ def _trimmed(later: Action, planned: Plan) -> Action:
 
 
 def _with_secrets_of(before: Character | None, current: Character) -> Character | None:
-    return before if current.hidden else replace(current, secrets=before.secrets if before else {})
+    if current.hidden:
+        return before
+    return replace(current, secrets=before.secrets if before and not current.open.body.dead else {})
 
 
 def _restore(table: Table, id: int, before: Character | None, planned: Plan) -> None:
@@ -179,3 +191,6 @@ def _announce(table: Table, planned: Plan) -> None:
     whose = f" for {', '.join(who[:10])}{' and others' * (len(who) > 10)}" * bool(who)
     clock = f" The clock is back at {timekeeping.reading(table.now)}." * bool(planned.action.clock)
     table.note(f"The GM has undone {plural(len(seen), 'step')}{whose}.{clock}", override=True)
+    for entry in seen[:_NAMED]:
+        struck = replace(entry, character=0, undone=True)
+        table.news.append(News(struck, table.here, logged=False))

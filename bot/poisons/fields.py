@@ -115,6 +115,7 @@ def build(typed: Mapping[str, object], unnamed: str = "The poison") -> Poison:
     name = next((value for path, value in typed.items() if names.key(path) == "name"), "")
     title = names.shorten(names.printable(str(name)), names.LONGEST_NAME) or unnamed
     values: dict[str, Any] = {}
+    faults = []
     for spelling, value in typed.items():
         path = _PATHS.get(names.key(spelling))
         if path is None:
@@ -126,7 +127,9 @@ def build(typed: Mapping[str, object], unnamed: str = "The poison") -> Poison:
             try:
                 values[path] = READERS[path](value)
             except Refusal as refusal:
-                raise Refusal(f"{title}, {path}: {refusal}") from None
+                faults.append(f"{title}, {path}: {refusal}")
+    if faults:
+        raise Refusal(" ".join(faults[:5]))
     if missing := [path for path in REQUIRED if path not in values]:
         raise Refusal(f"{title} has no {', '.join(missing)}. A poison needs {', '.join(REQUIRED)}.")
     poison = _assemble(nest(values))

@@ -25,11 +25,14 @@ def keep_newest(db: Db, campaign: int, person: int, purpose: Verb, most: int) ->
     )
 
 
-def take(db: Db, campaign: int, purpose: Verb, token: int, kind: type[T]) -> T | None:
-    where = "FROM drafts WHERE token = ? AND campaign = ? AND purpose = ?"
-    row = db.execute(f"SELECT doc {where}", (token, campaign, purpose)).fetchone()
-    db.execute(f"DELETE {where}", (token, campaign, purpose))
+def read(db: Db, campaign: int, purpose: Verb, token: int, kind: type[T]) -> T | None:
+    query = "SELECT doc FROM drafts WHERE token = ? AND campaign = ? AND purpose = ?"
+    row = db.execute(query, (token, campaign, purpose)).fetchone()
     return json.decode(row[0], type=kind) if row else None
+
+
+def delete(db: Db, token: int) -> None:
+    db.execute("DELETE FROM drafts WHERE token = ?", (token,))
 
 
 def erase(db: Db, campaign: int) -> None:

@@ -27,6 +27,11 @@ class Entry(Record, frozen=True):
     offers: tuple[tuple[Verb, int], ...] = ()
     brief: bool = False
 
+    @property
+    def token(self) -> int:
+        """Names what it waits for, if anything: a roll, or the pace of its character's poison."""
+        return self.ask.token if self.ask else 0 if self.events else self.character
+
 
 class Post(Record, frozen=True):
     """One message in the outbox. It is worded only when it is sent."""
@@ -45,4 +50,4 @@ class Post(Record, frozen=True):
     id: int = 0
 
     def asks(self) -> list[int]:
-        return [entry.ask.token for entry in self.entries if entry.ask]
+        return [entry.token for entry in self.entries if entry.token]

@@ -72,6 +72,7 @@ class Verb(StrEnum):
     EDIT_HOMEBREW = "edit-homebrew"
     SAVE_HOMEBREW = "save-homebrew"
     DELETE_HOMEBREW = "delete-homebrew"
+    REOPEN_FORM = "reopen-form"
     PASTE_HOMEBREW = "paste-homebrew"
     IMPORT_HOMEBREW = "import-homebrew"
     ERASE = "erase"
@@ -175,6 +176,7 @@ class Action(Record, frozen=True):
     person: int = 0
     characters: dict[int, Raw] = {}  # Each decodes to a Character, or None if it is new.
     clock: Clock | None = None
+    jump: Jump | None = None
     settings: Settings | None = None
     homebrew: dict[int, tuple[Homebrew | None, Homebrew | None]] = {}  # Before and after.
     secret: bool = False

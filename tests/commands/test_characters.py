@@ -173,3 +173,23 @@ async def test_autocomplete_offers_only_what_one_may_use(table):
     assert await table.fred.suggestions("poison apply", "poison", "whisk") == ["Strong Alcohol"]
     zones = await table.fred.suggestions("character preferences", "time-zone", "berl")
     assert zones == ["Europe/Berlin"]
+
+
+async def test_waking_rolls_are_asked_where_the_character_fell(table):
+    screen = await table.hide_gm_channel()
+    await table.fred("resist knockout", roll=90)
+    await table.gm.press("Unconscious")
+    await table.wait(hours=1)
+    assert "waking try 1" in table.posts()[-1]
+    await table.gm.at(screen)("clock advance", time="1m")
+    assert "Is awake" in table.posts()[-1] and table.dms(table.gm) == []
+
+
+async def test_a_waking_try_cannot_jump_ahead_of_the_poisons_roll(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    await table.fred("resist poison")
+    await table.gm("character set", character="Fred", condition="unconscious")
+    await table.wait(hours=1)
+    assert "did not count" in await table.fred("resist knockout")
+    await table.fred("resist poison")
+    assert "waking try 1" in await table.fred("resist knockout")

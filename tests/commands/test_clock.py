@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from tests.engine.test_files import MINIMAL
 
 PASS, FAIL = 0, 99
@@ -41,11 +43,12 @@ async def test_a_fast_poison_holds_for_the_gm_and_runs_after_the_wait(table):
 
 async def test_let_it_run(table):
     await table.gm("poison apply", poison="arsenic", target=table.fred)
-    await table.fred.press("Roll")
+    offer = await table.fred.press("Roll")
+    step = offer.controls[0]["custom_id"]
     await table.gm.press("Let it run")
     await table.wait(seconds=10)
     assert "resist 2 of 4" in table.posts()[-1]
-    assert (await table.gm.press("Step by rounds")).refused
+    assert offer.buttons == [] and (await table.gm.forge(step)).refused
 
 
 async def test_the_time_spent_holding_does_not_count_when_stepping(table):
@@ -144,3 +147,34 @@ async def test_the_board_says_who_has_what_and_what_waits(table):
     assert "Resist Poison at 50: the bot rolls at 2026-01-01 00:10" in board
     assert "Ale ×2 · ▱▱▱▱▱▱▱▱▱ No Effect · resist 2 of 3, at 2026-01-01 00:20" in board
     assert "rolled 00" in await table.fred.press("Roll", board)
+
+
+async def test_a_round_names_who_is_behind_and_owes_them_no_rolls_for_the_time_before_it(table):
+    await table.gm("campaign settings", rolls="manual")
+    await table.gm("poison apply", poison="arsenic", target=table.fred)
+    await table.wait(minutes=2)
+    assert "Still waiting for Fred" in await table.gm("clock round")
+    for _ in range(2):
+        await table.fred.press("Roll")
+    assert table.poisoning("Fred").due == 140
+
+
+@pytest.mark.parametrize("fails_before_the_step", [True, False])
+async def test_time_spent_holding_is_not_added_again_as_time_spent_dying(
+    table, fails_before_the_step
+):
+    await table.gm("poison apply", poison="arsenic", target=table.fred)
+    await table.fred("resist poison", roll=90)
+    await table.wait(minutes=5)
+    steps = [lambda: table.fred("resist death", roll=90), lambda: table.gm("clock round")]
+    for step in steps if fails_before_the_step else reversed(steps):
+        await step()
+    await table.fred("resist death", chakra=True)
+    assert table.poisoning("Fred").due == 310 + 10
+
+
+async def test_a_pause_before_the_first_roll_keeps_the_hold(table):
+    await table.gm("poison apply", poison="arsenic", target=table.fred)
+    await table.gm("clock pause")
+    await table.gm("clock resume")
+    assert "Step by rounds" in (await table.fred.press("Roll")).buttons

@@ -32,7 +32,7 @@ async def test_a_fight(table):
     await fred("resist poison", roll=12)
     await gm("poison adjust", character="Mira", modifier=40, level="slight", reason="antidote")
     assert "+ 40 GM's adjustment = 70" in await mira("resist poison", roll=65)
-    await gm.press("Dead", second)
+    await gm.press("Dead: Guard", second)
 
     # Two more rounds, in which the players leave the dice to the bot.
     for _ in range(3):

@@ -154,3 +154,14 @@ async def test_bad_input_gets_a_private_error_and_changes_nothing(
 )
 async def test_case_spaces_hyphens_and_unicode_form_do_not_matter(table, typed):
     assert (await table.fred("poison info", poison=typed)).text.startswith("Snake Bite")
+
+
+async def test_a_dose_takes_mentions_and_makes_their_characters(table):
+    await table.mira("character create", name="Bryn")
+    mentions = f"{table.fred.member.mention} {table.mira.member.mention}"
+    assert (await table.fred("poison dose", poison="ale", characters=mentions)).refused
+    await table.gm("poison dose", poison="ale", characters=mentions)
+    assert table.poisoning("Fred") == table.poisoning("Bryn")
+    assert (await table.gm("poison dose", poison="ale", characters="<@123>")).refuses(
+        "no character"
+    )

@@ -45,10 +45,15 @@ async def test_a_form_opens_with_the_values_that_it_would_save_unchanged(table):
     assert await shelf(table.gm) == before
 
 
-async def test_a_bad_form_names_the_field_and_saves_nothing(table):
+async def test_a_bad_form_names_the_field_saves_nothing_and_reopens_as_typed(table):
     answer = await table.gm.fill(await table.gm("homebrew create"), BASICS | {"duration": "5"})
-    assert answer.refuses("Nettle, duration: “5” is not a time")
+    assert answer.refuses("Nettle, Duration: “5” is not a time")
     assert table.state()["homebrew"] == []
+
+    form = await table.gm.press("Fix it", answer)
+    boxes = [row["component"] for row in form.result.modal["components"]]
+    assert {box["custom_id"]: box["value"] for box in boxes} == BASICS | {"duration": "5"}
+    assert "Saved" in await table.gm.fill(form, BASICS)
 
 
 async def test_editing_or_deleting_homebrew_never_changes_a_running_poisoning(table):

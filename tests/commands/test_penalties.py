@@ -79,9 +79,10 @@ async def test_a_pick_never_counts_in_the_roll_that_the_same_failure_calls_for(t
     await feel(table, "dangerous")
     picker = await pick(table, "2 Red damage at once", "Stamina drops to 1", "Cannot spend Chakra")
     await table.gm.choose(picker, "−20 to all resists")
-    assert "90 Resist Knockout − 40 level = 50" in await table.fred("resist knockout", roll=1)
+    called = await table.fred("resist knockout", chakra=True)
+    assert "90 Resist Knockout − 40 level = 50" in called
     later = await table.fred("resist knockout", roll=1)
-    assert "− 20 Red − 20 cyanide penalty − 60 Stamina at 1 = −10" in later
+    assert "− 20 Red − 20 cyanide penalty + 40 Chakra − 60 Stamina at 1 = 30" in later
     assert (await table.fred("resist magic", chakra=True)).refuses("bars Chakra")
 
 
@@ -98,9 +99,11 @@ async def test_red_over_time_comes_a_point_with_each_later_roll(table):
     await feel(table, "dangerous")
     await table.fred("resist knockout", roll=0)
     await pick(table, "a point with each later roll")
+    await table.gm("poison adjust", rolls_left=0, lasting_every="1 day")
+    table.dice.show(then=99)
     reds = []
-    for _ in range(3):
-        await table.gm("clock advance", time="1 round")
+    for _ in range(3):  # The tier's own three hours are long over.
+        await table.gm("clock advance", time="1 day")
         reds.append(table.body("Fred").red)
     assert reds == [1, 2, 2]
 
@@ -132,7 +135,8 @@ async def test_the_lethal_tier_brings_a_crippling_one_on_waking(table):
     await pick(table, "Wakes to a Crippling tier")
     await table.fred("resist death", roll=90)
     await table.gm.press("Spare")
-    assert "Wakes to a Crippling penalty" in await table.mira("character revive", character="Fred")
+    woken = await table.mira("character revive", character="Fred")
+    assert "Wakes to a Crippling penalty" in woken and woken.buttons == ["Pick penalty"]
     assert "Crippling, to be chosen" in await table.fred("character show")
 
 

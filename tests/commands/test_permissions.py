@@ -58,6 +58,10 @@ async def an_import(table):
     await table.manager("campaign import", file=("c.json", table.file))
 
 
+async def a_bad_paste(table):
+    await table.gm.fill(await table.gm("homebrew import"), {"text": "Name: Nettle"})
+
+
 async def a_new_campaign(table):
     await table.manager("campaign create")
 
@@ -162,6 +166,7 @@ CONTROLS = {
     Verb.EDIT_HOMEBREW: (GM,),
     Verb.DELETE_HOMEBREW: (GM, gm("homebrew delete", poison="grog")),
     Verb.IMPORT_HOMEBREW: (GM, gm("homebrew import", file=("n.txt", MINIMAL.encode()))),
+    Verb.REOPEN_FORM: (GM, a_bad_paste),
     Verb.ERASE: (ANYONE, gm("privacy")),
     Verb.HELP_TOPIC: (ANYONE, gm("help")),
 }

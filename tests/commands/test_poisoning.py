@@ -168,7 +168,10 @@ async def test_resist_death_waits_for_a_person_and_only_the_gm_confirms_a_death(
     assert "Is dying." in await table.fred("resist death", roll=50)
     assert (await table.fred.press("Spare")).refuses("Only a GM")
     assert (await table.fred("resist poison")).refuses("dying")
-    assert "Is dead." in await table.gm.press("Dead")
+    assert (await table.fred("character set", chakra=9)).refuses("dying")
+    assert (await table.fred("character heal", red=1)).refuses("dying")
+    await table.gm.press("Dead")
+    assert table.posts()[-1].text == "Fred\nIs dead."
     assert table.body("Fred").poisonings == ()
     assert (await table.gm("poison apply", poison="ale", target=table.fred)).refuses("Fred is dead")
 
@@ -180,7 +183,7 @@ async def test_the_spared_are_unconscious_and_their_due_times_move_on(table):
     await table.fred("resist death", roll=90)
     await table.gm("clock advance", time="2h")
 
-    assert "Falls unconscious." in await table.gm.press("Spare")
+    await table.gm.press("Spare")
     body = table.body("Fred")
     assert (body.poisonings[0].due, body.unconscious.due) == (7210, 7200 + 3600)
 
@@ -267,3 +270,21 @@ async def test_commands_are_synced_only_when_they_differ(table):
         db.execute("UPDATE facts SET value = 'an older tree'")
     await table.restart()
     assert syncs() == 2
+
+
+async def test_a_private_failure_reaches_its_roller_the_gm_and_nobody_else(table):
+    await table.gm("poison apply", poison="arsenic", target=table.fred)
+    answer = await table.fred("resist poison", roll=77, private=True)
+    assert answer.private and "rolled 77" in answer
+    assert "Resist Death" in table.posts()[-1] and "rolled 77" not in table.transcript()
+    assert table.dms(table.gm)[-1].buttons == ["Pick penalty", "Deal damage or Red"]
+    assert "rolled 05" in await table.mira("resist magic", roll=5, private=True)
+
+
+async def test_a_roll_that_arises_while_dying_holds_nothing_up_afterwards(table):
+    await table.fred("character set", red_limit=1)
+    await table.gm("character set", character="Fred", condition="dying")
+    await table.wait(hours=5)
+    await table.gm("character damage", character="Fred", red=1)
+    await table.gm.press("Spare")
+    assert "Resist Death" in await table.fred.press("Roll")

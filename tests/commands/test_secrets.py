@@ -1,5 +1,7 @@
 """Secret poisonings, the GM channel, symptoms and the reveal."""
 
+import pytest
+
 PASS, FAIL = 0, 99
 
 
@@ -124,7 +126,7 @@ async def test_undoing_a_secret_leaves_what_the_players_have_seen_since(table):
     await table.fred("character damage", hitpoints=3)
     await table.wait(hours=1)
     posts = len(table.posts())
-    await table.gm.press("Undo", await table.gm.choose(await table.gm("undo"), "A new character"))
+    await table.gm.press("Undo", await table.gm.choose(await table.gm("undo"), "Takes Snake Bite"))
     assert (table.body("Fred").damage, len(table.posts())) == (3, posts)
     assert "Snake" not in await table.gm("poison status")
     await table.undo()  # Nor does the later action's record bring the secret back.
@@ -138,3 +140,42 @@ async def test_a_secret_given_behind_the_screen_is_not_revealed_there(table):
     await table.gm("poison reveal")
     await table.wait(hours=1)
     assert "resist 2 of 20" in table.posts()[-1]
+
+
+async def test_a_secret_stops_while_its_victim_is_dying(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred, secret=True)
+    await table.fred("resist death", roll=90)
+    await table.gm.press("Dying")
+    await table.wait(hours=10)
+    await table.gm.press("Spare")
+    assert len(table.dice.rolled) == 1
+
+
+@pytest.mark.parametrize(("red_first", "deaths"), [(True, 0), (False, 1)])
+async def test_revealed_red_at_the_limit_calls_for_death_unless_it_has_already(
+    table, red_first, deaths
+):
+    await table.fred("character set", red=5 * red_first)
+    table.dice.show(FAIL)
+    await table.gm("poison apply", poison="blade venom", target=table.fred, secret=True)
+    if red_first:
+        assert (await table.gm("resist death", character="Fred", roll=0)).private
+    await table.fred("character set", red=5)
+    await table.gm("poison reveal")
+    assert len(table.body("Fred").calls) == deaths
+
+
+async def test_a_players_dose_does_not_expose_homebrew_of_the_same_name(table):
+    await table.gm("homebrew copy", poison="cyanide", name="Ale")
+    await table.fred("poison apply", poison="ale", target=table.fred)
+    assert "Lethal" not in await table.mira("poison info", poison="ale")
+
+
+async def test_undoing_a_secret_cure_does_not_poison_the_dead(table):
+    await table.fred("character create", name="Fred")
+    await table.gm("poison apply", poison="snakebite", target=table.fred, secret=True)
+    await table.gm("poison cure")
+    await table.gm("character set", character="Fred", condition="dead")
+    await table.gm.press("Undo", await table.gm.choose(await table.gm("undo"), "Cured"))
+    await table.wait(hours=3)
+    assert len(table.dice.rolled) == 1

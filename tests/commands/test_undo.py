@@ -17,7 +17,7 @@ async def test_an_earlier_action_goes_with_the_later_ones_on_the_same_characters
     await table.gm("poison apply", poison="snakebite", target=table.fred)
     await table.gm("poison apply", poison="snakebite", target=table.mira)
     await table.wait(hours=2)
-    preview = await table.gm.choose(await table.gm("undo"), "Fred · A new character")
+    preview = await table.gm.choose(await table.gm("undo"), "Fred · Takes Snake Bite")
     assert "Fred · Snake Bite · resist 3" in preview and "Mira" not in preview
     await table.gm.press("Undo", preview)
     assert list(table.state()["characters"]) == ["Mira"]
@@ -103,3 +103,48 @@ async def test_the_history_is_paged_and_filtered(table):
     await table.fred.press("Older", page)
     await table.fred.press("Older", page)
     assert "rolled 00" in page and page.buttons == ["Newer"]
+
+
+async def test_the_notice_says_what_was_undone(table):
+    await table.gm("poison apply", poison="ale", target=table.mira)
+    await table.undo()
+    assert "~~**Mira** · Takes **Ale**" in table.posts()[-1].markdown
+
+
+async def test_undoing_a_jump_leaves_later_homebrew_to_be_undone_by_itself(table):
+    await table.gm("clock advance", time="1h")
+    await table.gm("homebrew copy", poison="ale", name="Grog")
+    preview = await table.gm.choose(await table.gm("undo"), "1 hour later")
+    assert "Grog" not in preview
+    await table.gm.press("Undo", preview)
+    assert table.state()["homebrew"]
+    await table.undo()
+    assert not table.state()["homebrew"]
+
+
+async def test_go_on_works_again_after_it_is_undone(table):
+    await table.gm("campaign settings", rolls="manual")
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    stopped = await table.gm("clock advance", time="5h")
+    await table.gm.press("Go on", stopped)
+    await table.undo()
+    assert "05:00:00" in await table.gm.press("Go on", stopped)
+
+
+async def test_rolls_go_on_by_themselves_once_the_clock_is_back_before_them(table):
+    await table.gm("campaign settings", rolls="auto")
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    await table.gm("poison adjust", modifier=5)
+    await table.gm("clock advance", time="8h")
+    await table.gm.press("Undo", await table.gm.choose(await table.gm("undo"), "adjusted"))
+    await table.undo()
+    await table.wait(hours=1)
+    assert table.poisoning("Fred").rolled == 2
+
+
+async def test_undoing_one_dose_keeps_homebrew_known_that_another_has_used(table):
+    await table.gm("homebrew copy", poison="ale", name="Grog")
+    for player in table.fred, table.mira:
+        await table.gm("poison apply", poison="grog", target=player)
+    await table.gm.press("Undo", await table.gm.choose(await table.gm("undo"), "Fred · Takes"))
+    assert not (await table.mira("poison info", poison="grog")).refused
