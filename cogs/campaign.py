@@ -12,7 +12,8 @@ from bot.game import archive, campaigning
 from bot.game.table import Table
 from bot.store.records import Mode
 from cogs.options import CampaignName
-from cogs.replies import Interaction, defer, download, guarded, perform, place, respond, show
+from cogs.origin import Interaction, place
+from cogs.replies import defer, download, guarded, perform, respond, show
 
 group = app_commands.Group(name="campaign", description="Settings, GMs and whole campaigns")
 

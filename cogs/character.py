@@ -13,7 +13,8 @@ from bot.game import cast, penalties, resisting, sheets, suggestions
 from bot.game.table import Table
 from bot.store.records import Mode
 from cogs.options import SHARE, AnyCharacter, OwnCharacter, PoisonName, choices, shared
-from cogs.replies import Interaction, look, respond
+from cogs.origin import Interaction
+from cogs.replies import look, respond
 
 group = app_commands.Group(name="character", description="Sheets, wounds and preferences")
 

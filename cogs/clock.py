@@ -4,7 +4,8 @@ from discord import app_commands
 
 from bot.cards import campaigns
 from bot.game import timekeeping
-from cogs.replies import Interaction, respond
+from cogs.origin import Interaction
+from cogs.replies import respond
 
 group = app_commands.Group(name="clock", description="The campaign's game time")
 

@@ -29,8 +29,9 @@ from bot.game.resisting import Attempt
 from bot.game.table import STALE, Table
 from bot.poisons import fields, files
 from bot.store.records import Verb
+from cogs.origin import Interaction
 from cogs.poison import give
-from cogs.replies import Interaction, respond, show
+from cogs.replies import respond, show
 
 
 @dataclass(slots=True)

@@ -9,7 +9,8 @@ from bot.cards import campaigns, help
 from bot.cards import history as cards
 from bot.game import cast, privacy, undo
 from cogs.options import AnyCharacter
-from cogs.replies import Interaction, respond, show
+from cogs.origin import Interaction
+from cogs.replies import respond, show
 
 
 @app_commands.command(name="undo", description="Take back an action, after showing what goes (GM)")

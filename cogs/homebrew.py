@@ -11,7 +11,8 @@ from bot.game import brewing
 from bot.game.table import Table
 from bot.poisons import files
 from cogs.options import HomebrewName, PoisonName
-from cogs.replies import Interaction, download, guarded, perform, respond
+from cogs.origin import Interaction
+from cogs.replies import download, guarded, perform, respond
 
 group = app_commands.Group(name="homebrew", description="This server's own poisons")
 

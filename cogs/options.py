@@ -9,7 +9,8 @@ from discord.app_commands import Choice
 from bot.engine.levels import Level
 from bot.game import suggestions
 from bot.game.table import Table
-from cogs.replies import Interaction, look
+from cogs.origin import Interaction
+from cogs.replies import look
 
 Source = Callable[[Table, str], list[str]]
 

@@ -24,7 +24,8 @@ from cogs.options import (
     RunningPoison,
     shared,
 )
-from cogs.replies import Interaction, actor, defer, guarded, patiently, perform, respond, show
+from cogs.origin import Interaction, actor
+from cogs.replies import defer, guarded, patiently, perform, respond, show
 
 group = app_commands.Group(name="poison", description="Give, watch and treat poisons")
 

@@ -15,17 +15,17 @@ from bot.cards.entries import Moment
 from bot.engine.basics import Refusal
 from bot.game import delivery, transaction
 from bot.game.posting import Reply
-from bot.game.table import STALE, Actor, Table
-from bot.game.transaction import Outcome, Request
-from bot.store import campaigns, database
+from bot.game.table import Table
+from bot.game.transaction import Outcome
+from bot.store import database
 from bot.store.entries import GMS, Post
-from bot.store.records import Campaign, Place
+from bot.store.records import Campaign
 from bot.tasks.alarm import now
 from bot.tasks.courier import Courier
-from bot.tasks.host import Host
+from cogs import origin
+from cogs.origin import Interaction
 
 T = TypeVar("T")
-Interaction = discord.Interaction[Host]
 Work = Callable[[Table], Card | Form | None]
 
 log = logging.getLogger(__name__)
@@ -61,7 +61,7 @@ async def perform(interaction: Interaction, work: Callable[[Table], T], campaign
 
 
 async def look(interaction: Interaction, work: Callable[[Table], T]) -> T:
-    host, request = interaction.client, await _request(interaction, 0)
+    host, request = interaction.client, await origin.request(interaction, 0)
     return await host.database.run(lambda db: transaction.look(db, request, host.dice, work))
 
 
@@ -140,7 +140,7 @@ async def _perform(
     host, woken = interaction.client, transaction.Wakeups()
 
     async def act() -> Outcome[T]:
-        request = await _request(interaction, campaign)
+        request = await origin.request(interaction, campaign)
         host.sender.reconsider(request.guild)
         return await host.database.run(
             lambda db: transaction.act(db, request, host.dice, work, reply, woken)
@@ -182,42 +182,3 @@ def _echo(reply: Reply, campaign: Campaign) -> Card:
         where = f"<#{campaign.gm_channel}>" if campaign.gm_channel else "the GM's DMs"
         card.content = f"🔒 Players see nothing of this. Its ticks go to {where}."
     return card
-
-
-def actor(member: discord.Member | discord.User) -> Actor:
-    return Actor(member.id, member.display_name)
-
-
-def place(channel: object) -> Place:
-    """A thread, its channel and their category, as far as they go."""
-    ids = [getattr(channel, "id", None)]
-    if isinstance(channel, discord.Thread):
-        ids.append(channel.parent_id)
-        channel = channel.parent
-    return tuple(filter(None, [*ids, getattr(channel, "category_id", None)]))
-
-
-async def _request(interaction: Interaction, campaign: int) -> Request:
-    guild, member, permissions = interaction.guild_id, interaction.user, interaction.permissions
-    where = place(interaction.channel) if guild else ()
-    if guild is None:
-        member = await _member_behind_dm(interaction, campaign)
-        guild, permissions = member.guild.id, member.guild_permissions
-    roles = frozenset(role.id for role in getattr(member, "roles", ()))
-    manager = permissions.manage_guild or permissions.administrator
-    return Request(
-        Actor(member.id, member.display_name, roles, manager), guild, where, now(), campaign
-    )
-
-
-async def _member_behind_dm(interaction: Interaction, campaign: int) -> discord.Member:
-    """A secret's buttons work in a DM, for as long as that person is still a GM in the server."""
-    host = interaction.client
-    found = await host.database.run(lambda db: campaigns.get(db, campaign))
-    guild = host.get_guild(found.guild) if found else None
-    if guild is None:
-        raise Refusal(STALE if campaign else "Use me in a server's channel.")
-    try:
-        return await guild.fetch_member(interaction.user.id)
-    except discord.NotFound:
-        raise Refusal("You are no longer in that server.") from None

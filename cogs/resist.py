@@ -10,7 +10,8 @@ from bot.engine.roll import MODIFIERS, TITLES, Kind
 from bot.engine.targets import DISORIENTED
 from bot.game import resisting
 from cogs.options import OwnCharacter
-from cogs.replies import Interaction, respond
+from cogs.origin import Interaction
+from cogs.replies import respond
 
 Care = Literal["helped to stay awake", "first aid", "paramedic", "emergency care"]
 
@@ -23,7 +24,7 @@ class Option(NamedTuple):
 
 
 def _listed(modifier: str, description: str = "", *, stacks: bool = False) -> Option:
-    worth = f"{signed(MODIFIERS[modifier])}{' each' * stacks}"
+    worth = signed(MODIFIERS[modifier]) + (" each" if stacks else "")
     text = f"{description or modifier[0].upper() + modifier[1:]}: {worth}"
     return Option(int, 0, text, modifier) if stacks else Option(bool, False, text, modifier)
 

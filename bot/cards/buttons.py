@@ -102,7 +102,8 @@ def _button(
     style: Style = Style.OTHER,
     named: bool = False,
 ) -> Button:
-    label += f": {shorten(entry.name, 24)}" * named
+    if named:
+        label += f": {shorten(entry.name, 24)}"
     return Button(label, Press(verb, campaign, entry.character, entry.track, number), style)
 
 

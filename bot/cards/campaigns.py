@@ -47,7 +47,7 @@ def settings(table: Table, eavesdroppers: list[str]) -> Card:
 
 
 def gms(table: Table, roles: set[int]) -> Card:
-    named = [f"<@{'&' * (id in roles)}{id}>" for id in table.campaign.gms]
+    named = [f"<@&{id}>" if id in roles else f"<@{id}>" for id in table.campaign.gms]
     return Card(content=f"GMs: {', '.join(['members with Manage Server', *named])}.")
 
 
@@ -60,7 +60,9 @@ def clock(table: Table) -> Card:
     if dues:
         said.append(f"The next roll is due {Moment(table.campaign, table.real).when()(min(dues))}.")
     press = Press(Verb.NEXT_ROUND, table.campaign.id, number=table.now)
-    buttons = [Button("Next round", press, Style.MAIN)] * (own.paused and access.is_gm(table))
+    buttons = (
+        [Button("Next round", press, Style.MAIN)] if own.paused and access.is_gm(table) else []
+    )
     return Card([Panel("\n".join(said))], [buttons])
 
 

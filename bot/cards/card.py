@@ -125,12 +125,13 @@ def paged(title: str, blocks: Sequence[str], turn: Press, most: int, gap: str = 
             pages.append([])
         pages[-1].append(block)
     page = min(turn.number, len(pages) - 1)
-    title += f" · page {page + 1} of {len(pages)}" * (len(pages) > 1)
+    if len(pages) > 1:
+        title += f" · page {page + 1} of {len(pages)}"
     return Card([Panel(gap.join(pages[page]), title)], [turners(turn, page, page + 1 < len(pages))])
 
 
 def turners(turn: Press, page: int, more: bool) -> list[Button]:
-    wanted = [("Previous", page - 1)] * (page > 0) + [("Next", page + 1)] * more
+    wanted = ([("Previous", page - 1)] if page > 0 else []) + ([("Next", page + 1)] if more else [])
     return [
         Button(label, Press(turn.verb, turn.campaign, turn.character, OPEN, number))
         for label, number in wanted

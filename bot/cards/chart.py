@@ -17,7 +17,7 @@ _LABELLED_UP_TO = 9
 
 def draw(odds: Odds) -> bytes:
     """A PNG. It holds no user's text, so it needs no font beyond matplotlib's own."""
-    labels = [level.label for level in LEVELS] + ["Dying"] * (odds.dying > 0)
+    labels = [level.label for level in LEVELS] + (["Dying"] if odds.dying > 0 else [])
     columns = [[*chances, max(0.0, 1 - sum(chances))][: len(labels)] for chances in odds.levels]
     figure = Figure(figsize=(7, 4), dpi=120, facecolor=_BACKGROUND)
     axes = figure.add_axes((0.19, 0.14, 0.69, 0.76))

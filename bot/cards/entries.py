@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.cards import wording
-from bot.cards.text import aside, bold, timestamp
+from bot.cards.text import aside, bold, dotted, timestamp
 from bot.engine.events import Became, Called, Felt, Rolled, Struck
 from bot.engine.roll import ANSWERED_BY
 from bot.game.timekeeping import reading
@@ -64,7 +64,7 @@ def block(entry: Entry, moment: Moment) -> list[str]:
 
 def _unrevealed(entry: Entry) -> list[str]:
     waits = bool(entry.track) and any(isinstance(event, Became) for event in entry.events)
-    return ["That takes effect when the poison is revealed."] * waits
+    return ["That takes effect when the poison is revealed."] if waits else []
 
 
 def line(entry: Entry, *, terse: bool = False) -> str:
@@ -76,14 +76,13 @@ def line(entry: Entry, *, terse: bool = False) -> str:
         said += [f"Feels **{each.level.label}**." for each in events if isinstance(each, Felt)]
         events = tuple(each for each in events if not isinstance(each, Felt | Struck | Called))
     said += wording.lines(events, None) + _unrevealed(entry)
-    return " · ".join(filter(None, (heading(entry), " ".join(said))))
+    return dotted(heading(entry), " ".join(said))
 
 
 def small_print(entry: Entry, *marks: str) -> str:
     """The sum and the game time, to go under `line`."""
     made = rolled(entry)
-    parts = [wording.addition(made.roll) if made else "", reading(entry.at), *marks]
-    return " · ".join(filter(None, parts))
+    return dotted(wording.addition(made.roll) if made else "", reading(entry.at), *marks)
 
 
 def waits_for(ask: Ask, owner: int, secret: bool, moment: Moment) -> str:

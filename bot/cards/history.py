@@ -30,10 +30,10 @@ def page(table: Table, number: int = 0, character: int = 0) -> Card:
 def _line(entry: Entry) -> str:
     marks = [
         f"by <@{entry.by}>" if entry.by else "by the bot",
-        "GM override" * entry.override,
-        "secret" * (entry.audience == GMS),
-        "private" * (entry.audience not in (EVERYONE, GMS)),
-        "**undone**" * entry.undone,
+        "GM override" if entry.override else "",
+        "secret" if entry.audience == GMS else "",
+        "private" if entry.audience not in (EVERYONE, GMS) else "",
+        "**undone**" if entry.undone else "",
     ]
     said = f"~~{entries.line(entry)}~~" if entry.undone else entries.line(entry)
     return f"{said}\n-# {entries.small_print(entry, *marks)}"

@@ -125,7 +125,8 @@ def preview(table: Table, found: Preview) -> Card:
         "Name clash, replaces your homebrew": found.replaces,
         "Name clash, hides the built-in poison in this server": found.shadows,
     }.items():
-        said += [f"⚠️ {warning}: {escape(', '.join(clashes))}"] * bool(clashes)
+        if clashes:
+            said.append(f"⚠️ {warning}: {escape(', '.join(clashes))}")
     for poison in read:
         texts = (
             poison.first_effect.text,
@@ -142,7 +143,7 @@ def preview(table: Table, found: Preview) -> Card:
         said.append(
             f"Left out, as part of no poison: {plural(len(skipped), 'line')}, from “{first}”."
         )
-        attached = [File("left-out.txt", "\n".join(skipped).encode())] * (len(skipped) > 1)
+        attached = [File("left-out.txt", "\n".join(skipped).encode())] if len(skipped) > 1 else []
     press = Press(Verb.IMPORT_HOMEBREW, table.campaign.id, number=found.token)
     rows = [[Button("Import", press, Style.MAIN)]]
     return Card([Panel("\n".join(said)), *panels], rows, files=attached)
@@ -164,7 +165,7 @@ def exported(chosen: list[Poison]) -> Card:
     if len(parts) > 9:
         raise Refusal("That is too much text for one message. Export the poisons by name.")
     attached = [
-        File(f"poisons{f'-{number}' * (len(parts) > 1)}.toml", bytes(part))
+        File(f"poisons-{number}.toml" if len(parts) > 1 else "poisons.toml", bytes(part))
         for number, part in enumerate(parts, 1)
     ]
     return Card(content=f"{plural(len(chosen), 'poison')}, for `/homebrew import`.", files=attached)

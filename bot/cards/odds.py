@@ -27,9 +27,11 @@ def lines(odds: Odds) -> list[str]:
     ]
     if (lingers := 1 - odds.never_fails - odds.dying) > 1e-6:
         lasts = span.spell(round(odds.lasting_seconds / lingers), units=2)
-        hurts = f" and {odds.lasting_damage / lingers:.1f} damage" * (odds.lasting_damage > 0)
+        hurts = (
+            f" and {odds.lasting_damage / lingers:.1f} damage" if odds.lasting_damage > 0 else ""
+        )
         said.append(f"Lasting effect: {percent(lingers)}, and then on average {lasts}{hurts}")
-    return said + [f"Damage in all, on average: {odds.damage:.1f}"] * (odds.damage > 0)
+    return said + ([f"Damage in all, on average: {odds.damage:.1f}"] if odds.damage > 0 else [])
 
 
 def median_levels(odds: Odds) -> list[Level]:

@@ -42,18 +42,24 @@ def picker(patient: Patient, reaction: Reaction) -> Card:
         f"Chosen. {escape('; '.join(dict.fromkeys(picks)))}"
         if reaction.chosen
         else "Pick two or three entries.",
-        aside(f"{plural(len(others), 'more tier')} to be chosen") * bool(others),
+        aside(f"{plural(len(others), 'more tier')} to be chosen") if others else "",
     ]
-    undecided = [button("Pick for me", Verb.PICK_FOR_ME, Style.MAIN)] * (not reaction.chosen)
-    undecided += [button("No penalty", Verb.PICK_NOTHING)] * (not reaction.chosen)
+    choosing = [button("Write my own", Verb.WRITE_PENALTY)]
+    if not reaction.chosen:
+        choosing[:0] = [
+            button("Pick for me", Verb.PICK_FOR_ME, Style.MAIN),
+            button("No penalty", Verb.PICK_NOTHING),
+        ]
+    further = [button("Deal damage or Red", Verb.ASK_DAMAGE)]
+    if tiers.offers_knockout(patient.victim, reaction):
+        further.append(button("Call for Knockout", Verb.ASK_KNOCKOUT))
+    if others:
+        further.append(Button("Next tier", _press(Verb.PICKER, patient, others[0].failure)))
     rows: list[Row] = [
         Menu("Pick from this tier", _press(Verb.PICK, patient, reaction.failure), own, True),
         Menu("Or from lower ones", _press(Verb.PICK_LOWER, patient, reaction.failure), lower, True),
-        [*undecided, button("Write my own", Verb.WRITE_PENALTY)],
-        [button("Deal damage or Red", Verb.ASK_DAMAGE)]
-        + [button("Call for Knockout", Verb.ASK_KNOCKOUT)]
-        * tiers.offers_knockout(patient.victim, reaction)
-        + [Button("Next tier", _press(Verb.PICKER, patient, r.failure)) for r in others[:1]],
+        choosing,
+        further,
     ]
     return Card([Panel("\n".join(filter(None, said)))], rows)
 

@@ -2,7 +2,7 @@
 
 from bot.cards import wording
 from bot.cards.card import Button, Card, Panel, Press, Style, paged
-from bot.cards.text import aside, bold, escape
+from bot.cards.text import aside, bold, dotted, escape
 from bot.engine import names
 from bot.engine.basics import plural, signed
 from bot.engine.poison import Effect, Poison
@@ -20,7 +20,7 @@ _NO_CHARACTER = (
 def stat_block(poison: Poison) -> Panel:
     lasting = poison.lasting
     aftermath = Effect(all_resists=lasting.all_resists, text=lasting.text)
-    failing = f", {lasting.damage} damage for each failure" * bool(lasting.damage)
+    failing = f", {lasting.damage} damage for each failure" if lasting.damage else ""
     fields = {
         "Immediate Effect": poison.immediate_effect.label,
         "Max Effect": poison.max_effect.label,
@@ -63,7 +63,8 @@ def listing(table: Table, page: int = 0) -> Card:
     said = []
     for key, poison in sorted(sight.poisons(table).items()):
         brew = shelf.get(key)
-        said.append(in_brief(poison) + (f" · homebrew{' 🔒' * (not brew.known)}" if brew else ""))
+        origin = "" if brew is None else "homebrew" if brew.known else "homebrew 🔒"
+        said.append(dotted(in_brief(poison), origin))
     return paged(
         "Poisons: penalty, resists and levels",
         said,

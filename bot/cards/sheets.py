@@ -1,9 +1,11 @@
 """Characters: the sheet, the list, and the board of who has what."""
 
+from collections import Counter
+
 from bot.cards import buttons, entries, wording
 from bot.cards.card import Button, Card, Panel, Press, Style, notice, paged
 from bot.cards.entries import Moment
-from bot.cards.text import aside, bold, escape
+from bot.cards.text import aside, bold, dotted, escape
 from bot.engine import targets
 from bot.engine.basics import plural
 from bot.engine.body import Body, Condition, Poisoning, Standing, Victim
@@ -30,7 +32,7 @@ def sheet(patient: Patient) -> Card:
         target = targets.plain_roll(victim, Kind(resist), table.now, after_stun=False).target
         label = "Knockout/Death" if resist is Resist.KNOCKOUT else resist.label
         resists.append(
-            f"{label} **{base}**" + f" (now {wording.number(target)})" * (target != base)
+            f"{label} **{base}**" + (f" (now {wording.number(target)})" if target != base else "")
         )
     said = [
         _title(character),
@@ -66,10 +68,11 @@ def roster(table: Table, page: int = 0) -> Card:
     playing = {cast.owned(listed, each.owner)[0].id for each in listed if each.owner}
     said = []
     for character in sight.characters(table):
-        mine = character.owner == table.actor.id
-        notes = [each.poison.name for each in character.open.body.poisonings]
-        notes = ["yours" + ", active" * (character.id in playing)] * mine + notes
-        said.append(" · ".join([_title(character), *map(escape, notes)]))
+        mine = "yours, active" if character.id in playing else "yours"
+        poisons = (escape(each.poison.name) for each in character.open.body.poisonings)
+        said.append(
+            dotted(_title(character), mine if character.owner == table.actor.id else "", *poisons)
+        )
     turn = Press(Verb.CHARACTERS_PAGE, table.campaign.id, number=page)
     return paged("Characters", said or ["None yet. Start with `/character create`."], turn, 20)
 
@@ -81,7 +84,7 @@ def board(table: Table, page: int = 0, only: int = 0) -> Card:
     for character in sight.characters(table):
         said = []
         for tag, track in _tracks(character) if only in (0, character.id) else ():
-            lock = "🔒 " * bool(tag)
+            lock = "🔒 " if tag else ""
             said += [lock + each for each in _afflictions(character, track, moment)]
             if unchosen := track.body.unchosen(table.now):
                 said.append(f"{lock}{plural(len(unchosen), 'tier')} to be chosen{how}")
@@ -89,7 +92,9 @@ def board(table: Table, page: int = 0, only: int = 0) -> Card:
                 asks.append(Entry(0, (), character.id, character.name, track=tag, ask=track.ask))
         if said:
             blocks.append("\n".join([_title(character), *said]))
-    title = f"Poisonings · {reading(table.now)}{' · paused' * table.campaign.clock.paused}"
+    title = dotted(
+        "Poisonings", reading(table.now), "paused" if table.campaign.clock.paused else ""
+    )
     turn = Press(Verb.STATUS_PAGE, table.campaign.id, only, number=page)
     card = paged(title, blocks or ["Nobody is poisoned."], turn, 8, "\n\n")
     card.rows = [*buttons.under(asks, table.campaign.id)[:4], *card.rows]
@@ -119,8 +124,9 @@ def _tracks(character: Character) -> list[tuple[int, Track]]:
 
 def _title(character: Character) -> str:
     condition = character.open.body.condition
-    notes = ["NPC"] * (not character.owner) + [f"**{condition}**"] * (condition != Condition.AWAKE)
-    return "🔒 " * character.hidden + " · ".join([bold(character.name), *notes])
+    name = f"🔒 {bold(character.name)}" if character.hidden else bold(character.name)
+    state = "" if condition is Condition.AWAKE else f"**{condition}**"
+    return dotted(name, "" if character.owner else "NPC", state)
 
 
 def _afflictions(character: Character, track: Track, moment: Moment) -> list[str]:
@@ -128,10 +134,10 @@ def _afflictions(character: Character, track: Track, moment: Moment) -> list[str
     said = [_poisoning(each, body, moment) for each in body.poisonings]
     if secret:
         hidden = [
-            "has run its course" * (not body.poisonings),
-            f"{body.damage} damage" * bool(body.damage),
-            f"{body.red} Red" * bool(body.red),
-            body.condition * (body.condition != Condition.AWAKE),
+            "has run its course" if not body.poisonings else "",
+            f"{body.damage} damage" if body.damage else "",
+            f"{body.red} Red" if body.red else "",
+            "" if body.condition is Condition.AWAKE else body.condition,
         ]
         if any(hidden):
             said.append(f"{escape(track.poison)}, unrevealed: {', '.join(filter(None, hidden))}")
@@ -145,7 +151,7 @@ def _afflictions(character: Character, track: Track, moment: Moment) -> list[str
 
 
 def _poisoning(poisoning: Poisoning, body: Body, moment: Moment) -> str:
-    name = escape(poisoning.poison.name) + f" ×{poisoning.servings}" * (poisoning.servings > 1)
+    name = _times(escape(poisoning.poison.name), poisoning.servings)
     when = "stopped" if body.dying else moment.when()(poisoning.due)
     when = "holds for the GM: `/clock round`" if poisoning.is_held else when
     if poisoning.is_lasting:
@@ -168,5 +174,8 @@ def _penalties(body: Body, moment: Moment) -> list[str]:
             bonuses = "".join(f" {n:+} to Resist {r.label}" for r, n in penalty.resists.items())
             said.append(f"{escape(penalty.text)}{bonuses} ({source(penalty)})")
     said += [f"{r.tier.label}, to be chosen ({source(r)})" for r in body.unchosen(moment.now)]
-    counts = {each: said.count(each) for each in said}
-    return [f"• {each}{f' ×{count}' * (count > 1)}" for each, count in counts.items()]
+    return [f"• {_times(each, count)}" for each, count in Counter(said).items()]
+
+
+def _times(thing: str, count: int) -> str:
+    return f"{thing} ×{count}" if count > 1 else thing

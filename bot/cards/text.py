@@ -28,6 +28,11 @@ def aside(markdown: str) -> str:
     return f"*{markdown}*" if markdown else ""
 
 
+def dotted(*parts: str) -> str:
+    """The parts that are not empty, on one line."""
+    return " · ".join(filter(None, parts))
+
+
 def timestamp(real: int) -> str:
     return f"<t:{real // 1000}:R>"
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import assert_never
 
-from bot.cards.text import bold, escape
+from bot.cards.text import bold, dotted, escape
 from bot.engine import events as ev
 from bot.engine import span
 from bot.engine.basics import plural, signed
@@ -40,7 +40,7 @@ def heading(name: str, roll: Roll) -> str:
         Kind.WAKE: f"waking try {roll.number}",
     }
     what = TITLES[roll.kind] if roll.plain else turn.get(roll.kind, TITLES[roll.kind])
-    return bold(" · ".join(filter(None, (name, roll.poison, what))))
+    return bold(dotted(name, roll.poison, what))
 
 
 def number(value: int) -> str:
@@ -49,23 +49,23 @@ def number(value: int) -> str:
 
 def addition(roll: Roll) -> str:
     """`90 Resist Poison − 30 Arsenic − 20 drift = 40`"""
-    parts = [
-        f"{('−' if value < 0 else '+') + ' ' + str(abs(value)) if place else number(value)} "
-        f"{escape(name)}"
-        for place, (name, value) in enumerate(roll.terms)
+    (title, base), *modifiers = roll.terms
+    parts = [f"{number(base)} {escape(title)}"]
+    parts += [
+        f"{'−' if value < 0 else '+'} {abs(value)} {escape(name)}" for name, value in modifiers
     ]
-    doomed = " (fails automatically, except on 00)" * roll.doomed
+    doomed = " (fails automatically, except on 00)" if roll.doomed else ""
     return f"{' '.join(parts)} = {number(roll.target)}{doomed}"
 
 
 def result(rolled: ev.Rolled, entered: bool = False) -> str:
     if rolled.die is None:
         return "**spends Chakra: success**"
-    critical = "critical " * (rolled.die in (CRITICAL_SUCCESS, CRITICAL_FAILURE))
+    critical = "critical " if rolled.die in (CRITICAL_SUCCESS, CRITICAL_FAILURE) else ""
     missed = rolled.die - rolled.roll.target
     shows_margin = rolled.roll.kind is Kind.KNOCKOUT and not rolled.success and missed > 0
-    outcome = "success" if rolled.success else "failure" + f" by {missed}" * shows_margin
-    return f"**rolled {rolled.die:02}: {critical}{outcome}**{' (entered)' * entered}"
+    outcome = "success" if rolled.success else "failure" + (f" by {missed}" if shows_margin else "")
+    return f"**rolled {rolled.die:02}: {critical}{outcome}**" + (" (entered)" if entered else "")
 
 
 def meter(level: Level) -> str:
@@ -74,13 +74,13 @@ def meter(level: Level) -> str:
 
 def effect(own: Effect) -> str:
     parts = [
-        f"{signed(own.resist_poison)} to Resist Poison" * bool(own.resist_poison),
-        f"{signed(own.all_resists)} to all resists" * bool(own.all_resists),
-        f"{own.damage} damage" * bool(own.damage),
-        f"{own.red} Red" * bool(own.red),
+        f"{signed(own.resist_poison)} to Resist Poison" if own.resist_poison else "",
+        f"{signed(own.all_resists)} to all resists" if own.all_resists else "",
+        f"{own.damage} damage" if own.damage else "",
+        f"{own.red} Red" if own.red else "",
     ]
     numbers = ", ".join(filter(None, parts))
-    asked = "The GM gives its damage." * own.asks_damage
+    asked = "The GM gives its damage." if own.asks_damage else ""
     return " ".join(filter(None, (numbers and f"{numbers}.", asked, escape(own.text))))
 
 
@@ -89,7 +89,7 @@ def feeling(level: Level) -> str:
     if tier is None:
         return "At No Effect, nothing is felt."
     lasts = f"for {span.spell(hours * span.HOUR)}" if hours else "until the poison is gone"
-    lethal = " Red damage is due at once." * FEELINGS[level].offers_lethal
+    lethal = " Red damage is due at once." if FEELINGS[level].offers_lethal else ""
     return f"Feels **{level.label}**: {tier.label} penalty {lasts}.{lethal}"
 
 
@@ -127,25 +127,28 @@ def _sentence(
         case ev.Exposed(joined=True):
             return f"Takes more {bold(event.poison)}: now {plural(event.servings, 'serving')}."
         case ev.Exposed():
-            servings = f", {event.servings} servings" * (event.servings > 1)
+            servings = f", {event.servings} servings" if event.servings > 1 else ""
             every = re.sub(r"every 1 (\w+)$", r"each \1", f"every {event.duration}")
             resists = plural(event.active_resists, "resist")
             said = f"Takes {bold(event.poison)}{servings}: {resists}, one {every}."
             if when is None:
                 return said
-            start = f" · first resist {when(event.due)}" * (when(event.due) != "now")
+            start = f" · first resist {when(event.due)}" if when(event.due) != "now" else ""
             return f"{said}\nLevel {meter(event.level)}{start}"
         case ev.Felt():
             return feeling(event.level)
         case ev.Struck():
             label = "First Effect: " if event.first else "Each failure: "
-            return label * (event.effect != Effect(asks_damage=True)) + effect(event.effect)
+            only_asks = event.effect == Effect(asks_damage=True)
+            return effect(event.effect) if only_asks else label + effect(event.effect)
         case ev.Hurt():
             damage = f"{event.damage} damage ({plural(event.hitpoints, 'hitpoint')} left)"
             red = f"{event.red} Red ({event.total_red} of a limit of {event.red_limit})"
-            return f"Takes {' and '.join([damage] * bool(event.damage) + [red] * bool(event.red))}."
+            taken = [said for said, amount in ((damage, event.damage), (red, event.red)) if amount]
+            return f"Takes {' and '.join(taken)}."
         case ev.Called():
-            return f"{TITLES[event.kind]}{f' at {signed(event.modifier)}' * bool(event.modifier)}."
+            modifier = f" at {signed(event.modifier)}" if event.modifier else ""
+            return f"{TITLES[event.kind]}{modifier}."
         case ev.Lingers():
             aftermath = effect(Effect(all_resists=event.all_resists, text=event.text))
             return f"The active resists are over, and the poison lingers. {aftermath}".rstrip()

@@ -1,7 +1,9 @@
 """A resist roll: a sum of named terms against two d10."""
 
 from collections.abc import Callable
+from typing import Annotated
 
+from msgspec import Meta
 from msgspec.structs import replace
 
 import data
@@ -52,7 +54,7 @@ def passing_faces(target: int) -> int:
 class Roll(Record, frozen=True):
     kind: Kind
     at: Time
-    terms: tuple[Term, ...]
+    terms: Annotated[tuple[Term, ...], Meta(min_length=1)]
     poison: Name = ""
     number: Count = 0
     out_of: Count = 0

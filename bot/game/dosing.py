@@ -160,8 +160,10 @@ def remember_place(patient: Patient, poison: str, place: Sequence[int]) -> None:
 
 def _raises(patient: Patient, running: Poisoning) -> list[Offer]:
     name = running.poison.name
-    higher = running.course.level < running.poison.max_effect
-    return [patient.offer(v, name) for v in [Verb.RAISE_LEVEL] * higher + [Verb.ADD_ROLL]]
+    offers = [patient.offer(Verb.ADD_ROLL, name)]
+    if running.course.level < running.poison.max_effect:
+        offers.insert(0, patient.offer(Verb.RAISE_LEVEL, name))
+    return offers
 
 
 def _secret_track(patient: Patient, poison: Poison) -> Patient:

@@ -72,7 +72,8 @@ def write(patient: Patient, failure: int, written: Written) -> None:
     entries = [_standing(patient, written)] if written.text or written.all_resists else []
     damage, red = _harm(written)
     if damage or red:
-        dealt = [f"{damage} hitpoints of damage"] * bool(damage) + [f"{red} Red damage"] * bool(red)
+        amounts = {"hitpoints of damage": damage, "Red damage": red}
+        dealt = [f"{amount} {what}" for what, amount in amounts.items() if amount]
         entries.append(Penalty(text=" and ".join(dealt), damage=damage, red=red))
     if not entries:
         raise Refusal("Write a penalty, or give a number.")
@@ -137,7 +138,7 @@ def _standing(patient: Patient, written: Written, until: int | None = None) -> P
     _check_room(patient, 1)
     modifier = within("The modifier to all resists", written.all_resists, -LARGEST, LARGEST)
     parts = [names.clean("A penalty", written.text, limits.TEXT)]
-    parts.append(f"{signed(modifier)} to all resists" * bool(modifier))
+    parts.append(f"{signed(modifier)} to all resists" if modifier else "")
     if not any(parts):
         raise Refusal("Write a penalty, or give a number.")
     return Penalty(text=", ".join(filter(None, parts)), all_resists=modifier, until=until)

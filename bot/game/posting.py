@@ -1,5 +1,6 @@
 """Turning an action's news into posts in the outbox, and editing asks into their results."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -10,6 +11,7 @@ from bot.game import sight
 from bot.game.table import News, Table, new_token
 from bot.store import outbox
 from bot.store.entries import EVERYONE, GMS, Entry, Post
+from bot.store.records import Campaign
 
 
 @dataclass(slots=True)
@@ -33,36 +35,32 @@ def queue(table: Table, reply: Reply | None) -> None:
         news = _edit_asks(table, news, reply)
 
     campaign = table.campaign
-    batches: dict[tuple[int, int], list[Entry]] = {}
+    for (channel, keeper), entries in _by_destination(campaign, news).items():
+        address = channel or keeper or table.actor.id or campaign.last_gm
+        post = Post(
+            campaign.id, address, tuple(entries), new_token(), not channel, keeper, table.late
+        )
+        table.reached.add(address)
+        if reply and not (reply.post or keeper) and address == table.here:
+            post = replace(post, reply_to=reply.token)
+            reply.post = replace(post, id=outbox.add(table.db, post))
+        else:
+            outbox.add(table.db, post)
+
+
+def _by_destination(campaign: Campaign, news: list[News]) -> dict[tuple[int, int], list[Entry]]:
+    """By channel and, for what only a GM may see, the GM who gets it if that channel cannot."""
+    batches: dict[tuple[int, int], list[Entry]] = defaultdict(list)
     for each in news:
         entry = each.entry
         if entry.audience == GMS:
-            batches.setdefault((campaign.gm_channel, each.keeper), []).append(entry)
+            batches[campaign.gm_channel, each.keeper].append(entry)
         elif entry.audience != EVERYONE:
             if entry.offers and campaign.last_gm not in (0, entry.audience):  # The GM's to decide.
-                batches.setdefault((campaign.gm_channel, campaign.last_gm), []).append(entry)
+                batches[campaign.gm_channel, campaign.last_gm].append(entry)
         elif not (campaign.settings.felt_only and _idle(entry)):
-            batches.setdefault((each.channel or 0, 0), []).append(entry)
-
-    for (channel, keeper), entries in batches.items():
-        address = channel or keeper or table.actor.id or campaign.last_gm
-        token = (
-            reply.token if reply and not (reply.post or keeper) and address == table.here else ""
-        )
-        post = Post(
-            campaign.id,
-            address,
-            tuple(entries),
-            new_token(),
-            not channel,
-            keeper,
-            table.late,
-            token,
-        )
-        id = outbox.add(table.db, post)
-        table.reached.add(address)
-        if reply and token:
-            reply.post = replace(post, id=id)
+            batches[each.channel or 0, 0].append(entry)
+    return batches
 
 
 def _idle(entry: Entry) -> bool:

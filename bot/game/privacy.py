@@ -62,7 +62,7 @@ def _erase_from(table: Table, user: int) -> None:
         history.forget(db, campaign.id)
         drafts.erase(db, campaign.id)
     for post in outbox.of_campaign(db, campaign.id):
-        kept = [replace(e, by=e.by * (e.by != user)) for e in post.entries if e.owner != user]
+        kept = [replace(e, by=0 if e.by == user else e.by) for e in post.entries if e.owner != user]
         if not kept:
             outbox.delete(db, post)
         elif tuple(kept) != post.entries:
@@ -71,5 +71,5 @@ def _erase_from(table: Table, user: int) -> None:
     table.update(
         players={id: player for id, player in campaign.players.items() if id != user},
         gms=tuple(id for id in campaign.gms if id != user),
-        last_gm=campaign.last_gm * (campaign.last_gm != user),
+        last_gm=0 if campaign.last_gm == user else campaign.last_gm,
     )

@@ -51,7 +51,7 @@ def set_speed(table: Table, speed: float) -> None:
     if not SLOWEST <= speed <= FASTEST:
         raise Refusal(f"The speed must be from {SLOWEST:g} to {FASTEST:,.0f}, not {speed:g}.")
     _set(table, speed=speed)
-    paused = " It is still paused." * table.campaign.clock.paused
+    paused = " It is still paused." if table.campaign.clock.paused else ""
     hour = span.spell(round(span.HOUR / speed), units=2)
     table.note(f"The clock's speed is {speed:g}×: a game hour takes {hour}.{paused}")
 

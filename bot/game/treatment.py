@@ -200,7 +200,9 @@ def reveal(secret: Patient) -> None:
 def _felt(body: Body, now: int) -> str:
     standing = [each.text for each in body.penalties if each.stands(now)]
     standing += [f"{each.tier.label} penalty" for each in body.unchosen(now)]
-    return f" Suffers: {names.shorten('; '.join(dict.fromkeys(standing)), 1000)}." * bool(standing)
+    return (
+        f" Suffers: {names.shorten('; '.join(dict.fromkeys(standing)), 1000)}." if standing else ""
+    )
 
 
 def _drop_secret(patient: Patient) -> str:

@@ -51,9 +51,9 @@ def play(table: Table, until: int, unasked: Container[int] = (), *, halts: bool 
         if asks.needs_person(patient, roll):
             if halts and secret == OPEN:
                 until = max(at, table.now)
-        elif (id in unasked or asks.mode(patient) is Mode.AUTO) and not asks.was_undone(
-            patient, roll
-        ):
+            continue
+        ours = id in unasked or asks.mode(patient) is Mode.AUTO
+        if ours and not asks.was_undone(patient, roll):
             table.rolls += 1
             make(patient, roll, table.dice(), by=0)
             enqueue(patient)
@@ -84,14 +84,16 @@ def catch_up(table: Table, wake_at: int) -> None:
     table.late = table.digest = table.real - wake_at > LATE
     unasked = set()
     for id, (due, deadline) in table.campaign.agenda.items():
-        expired = deadline is not None and deadline <= running_time
-        if not (expired or (due is not None and due <= now)) or not (character := table.find(id)):
+        if not (_passed(due, now) or _passed(deadline, running_time)):
             continue
         table.stirred.add(id)
+        if (character := table.find(id)) is None:
+            continue
         ask, held_until = character.open.ask, character.held_until
-        if (ask.deadline is not None and ask.deadline <= running_time) if ask else table.late:
+        missed = _passed(ask.deadline, running_time) if ask else table.late
+        if missed:
             unasked.add(id)
-        if table.late if held_until is None else held_until <= running_time:
+        if _passed(held_until, running_time) or (table.late and held_until is None):
             release_holds(Patient(table, id))
     play(table, now, unasked)
 
@@ -126,6 +128,10 @@ def _unmade(patient: Patient) -> int | None:
     if roll is None or asks.needs_person(patient, roll):
         return asks.review(patient)
     return roll.at
+
+
+def _passed(time: int | None, now: int) -> bool:
+    return time is not None and time <= now
 
 
 def _earliest(times: list[int | None]) -> int | None:

@@ -6,6 +6,7 @@ from functools import cached_property
 from msgspec import Raw, json
 from msgspec.structs import replace
 
+from bot.engine import names
 from bot.engine.basics import Refusal, plural
 from bot.engine.events import Rolled
 from bot.game import access, brewing, cast, timekeeping
@@ -87,27 +88,14 @@ def undo(table: Table, planned: Plan) -> None:
     table.undoable = False
     if not (action.characters and planned.later):  # Others may have used it openly since.
         _restore_homebrew(table, action)
-    sources = [action, *planned.later] if action.clock else [action]
-    if settings := next((each.settings for each in sources if each.settings), None):
-        table.update(settings=settings)
-        table.stir(table.campaign.agenda)
-    if action.clock:
-        # The wait for a player goes on from where it is; only game time turns back.
-        table.update(
-            clock=replace(action.clock, real=table.real, run=table.running_time), jump=action.jump
-        )
-        table.stir(table.campaign.agenda)
+    _restore_campaign(table, planned)
     _announce(table, planned)
     for id, before in planned.characters.items():
         _restore(table, id, before, planned)
     for id in planned.characters:
-        if restored := table.find(id):  # Someone may have taken the name since.
-            others = [each for each in table.roster() if each.id != id and not each.hidden]
-            Patient(table, id).update(name=(name := cast.free_name(others, restored.name)))
-            cast.claim_name(table, name, id)
-
+        _keep_name_unique(table, id)
     for patient in (each for id in sorted(table.stirred) for each in tracks(table, id)):
-        if (patient.track.undone_until or 0) > table.now:  # That time has now not come yet.
+        if (patient.track.undone_until or 0) > table.now:  # The clock is now before that time.
             patient.change(undone_until=table.now)
 
     history.mark_undone(table.db, planned.entries)
@@ -115,6 +103,28 @@ def undo(table: Table, planned: Plan) -> None:
     for later in planned.later:
         if (trimmed := _trimmed(later, planned)) != later:
             history.record(table.db, table.campaign.id, trimmed)
+
+
+def _restore_campaign(table: Table, planned: Plan) -> None:
+    action = planned.action
+    sources = [action, *planned.later] if action.clock else [action]
+    if settings := next((each.settings for each in sources if each.settings), None):
+        table.update(settings=settings)
+    if action.clock:
+        # The wait for a player goes on from where it is; only game time turns back.
+        clock = replace(action.clock, real=table.real, run=table.running_time)
+        table.update(clock=clock, jump=action.jump)
+    if settings or action.clock:
+        table.stir(table.campaign.agenda)
+
+
+def _keep_name_unique(table: Table, id: int) -> None:
+    """Someone may have taken a restored character's name since."""
+    if restored := table.find(id):
+        others = [each for each in table.roster() if each.id != id and not each.hidden]
+        name = cast.free_name(others, restored.name)
+        Patient(table, id).update(name=name)
+        cast.claim_name(table, name, id)
 
 
 def _trimmed(later: Action, planned: Plan) -> Action:
@@ -185,12 +195,18 @@ def _announce(table: Table, planned: Plan) -> None:
     """The notice counts only what the players saw."""
     seen = [entry for entry in planned.entries.values() if entry.audience == EVERYONE]
     if not seen:
-        table.note("Undid a secret action.", post=False, audience=GMS, override=True)
+        table.note(
+            "Undid an action that the players had not seen.",
+            post=False,
+            audience=GMS,
+            override=True,
+        )
         return
-    who = list(dict.fromkeys(entry.name for entry in seen if entry.name))
-    whose = f" for {', '.join(who[:10])}{' and others' * (len(who) > 10)}" * bool(who)
-    clock = f" The clock is back at {timekeeping.reading(table.now)}." * bool(planned.action.clock)
-    table.note(f"The GM has undone {plural(len(seen), 'step')}{whose}.{clock}", override=True)
+    who = names.shorten(", ".join(dict.fromkeys(e.name for e in seen if e.name)), 300)
+    said = f"The GM has undone {plural(len(seen), 'step')}" + (f" for {who}." if who else ".")
+    if planned.action.clock:
+        said += f" The clock is back at {timekeeping.reading(table.now)}."
+    table.note(said, override=True)
     for entry in seen[:_NAMED]:
         struck = replace(entry, character=0, undone=True)
         table.news.append(News(struck, table.here, logged=False))
