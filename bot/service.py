@@ -36,6 +36,7 @@ def start_logging(level: str, token: str = "") -> None:
     handler.setFormatter(_Redacting(token))
     # The libraries' debug output holds whole payloads, and so the players' secrets.
     logging.basicConfig(level="INFO" if level == "DEBUG" else level, handlers=[handler])
+    logging.getLogger("discord.client").setLevel("WARNING")
     for ours in ("bot", "cogs"):
         logging.getLogger(ours).setLevel(level)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False

@@ -9,6 +9,8 @@ from bot.cards.text import aside, bold, dotted, escape
 from bot.engine import targets
 from bot.engine.basics import plural
 from bot.engine.body import Body, Condition, Poisoning, Standing, Victim
+from bot.engine.course import own_penalties
+from bot.engine.poison import Effect, Lasting
 from bot.engine.roll import TITLES, Kind
 from bot.engine.sheet import Resist, Stat, Vital
 from bot.game import access, cast, quiet, sight
@@ -160,6 +162,17 @@ def _poisoning(poisoning: Poisoning, body: Body, moment: Moment) -> str:
     return f"{name} · {wording.meter(poisoning.course.level)} · {turn}, {when}"
 
 
+def _own_effects(poisoning: Poisoning) -> Effect:
+    """All that the poison itself has added up to so far."""
+    poison, course = poisoning.poison, poisoning.course
+    on_all, on_poison = (sum(own_penalties(poison, course, on_poison=on)) for on in (False, True))
+    lasting = poison.lasting if poisoning.is_lasting else Lasting()
+    first = "" if course.worst is None else poison.first_effect.text
+    return Effect(
+        on_poison - on_all, on_all + lasting.all_resists, text=f"{first} {lasting.text}".strip()
+    )
+
+
 def _penalties(body: Body, moment: Moment) -> list[str]:
     def source(standing: Standing) -> str:
         if standing.until is not None:
@@ -169,6 +182,9 @@ def _penalties(body: Body, moment: Moment) -> list[str]:
         return ", ".join(filter(None, (escape(standing.poison), lasts)))
 
     said = []
+    for each in body.poisonings:
+        if own := wording.effect(_own_effects(each)):
+            said.append(f"{own} ({escape(each.poison.name)}, until it is gone)")
     for penalty in body.penalties:
         if penalty.stands(moment.now):
             bonuses = "".join(f" {n:+} to Resist {r.label}" for r, n in penalty.resists.items())

@@ -90,8 +90,8 @@ def answer(patient: Patient, token: int, attempt: Attempt) -> None:
 def revive(table: Table, character: str, attempt: Attempt) -> None:
     patient = cast.named(table, character)
     roster = sight.roster(table)
-    helpers = [each for each in cast.owned(roster, table.actor.id) if each.id != patient.id]
-    if not (access.is_override(patient) or access.is_gm(table) or helpers):
+    companions = [each for each in cast.owned(roster, table.actor.id) if each.id != patient.id]
+    if not (access.is_override(patient) or access.is_gm(table) or companions):
         raise Refusal(
             "Someone else has to revive them. They also try to wake by themselves hourly."
         )

@@ -56,6 +56,8 @@ async def over_the_wire(folder, servers, quick, ratios, details):
         details |= {f"ms, {name}": ms(seconds) for name, seconds in ours.items()}
 
         await commands.growth(small, 1)  # Loads matplotlib.
+        slowest = await commands.slowest_beside_the_largest_odds(small, odds.LARGEST)
+        details["ms, slowest command beside the largest odds"] = ms(slowest)
         runs = [
             [await commands.growth(small, scale) for scale in (1, 10)]
             for _ in range(1 if quick else 5)

@@ -7,13 +7,14 @@ from collections import defaultdict
 
 import psutil
 
+from bot.poisons import files
 from tests.engine.test_files import MINIMAL
 from tests.wire.rig import Room, until
 
 _BREATH = 0.004  # For the bot to finish what follows a reply, as it could between real commands.
 
 
-class Session:
+class Evening:
     """One server's evening, with every use timed."""
 
     def __init__(self, rig, times):
@@ -75,8 +76,8 @@ async def round_trips(large, small, noop, evenings):
         if evening == 1:  # The first was to warm up.
             for each in times.values():
                 each.clear()
-        both = [Session(large, times["large"]).steps(), Session(small, times["small"]).steps()]
-        idle = Session(noop, times["noop"])
+        both = [Evening(large, times["large"]).steps(), Evening(small, times["small"]).steps()]
+        idle = Evening(noop, times["noop"])
         await asyncio.sleep(0.02)
         while all([await anext(steps, None) for steps in both[:: 1 if evening % 2 else -1]]):
             await idle.gm("noop")
@@ -103,6 +104,23 @@ async def slowest_while_catching_up(rig):
     room, seconds = rig.room, []
     while not seconds or rig.bot.count(f"campaigns WHERE wake_at <= {time.time() * 1000}"):
         seconds.append((await room.command(room.fred, "resist magic")).seconds)
+    return max(seconds)
+
+
+async def slowest_beside_the_largest_odds(rig, poison):
+    """In one server, while another works out the costliest poison three times."""
+    busy, other, seconds = Room(rig.discord), Room(rig.discord), []
+    file = ("p.toml", files.write([poison]).encode())
+    preview, _ = await _finished(busy.command(busy.gm, "homebrew import", file=file))
+    await busy.press(busy.gm, preview, "Import")
+    uses = (
+        busy.command(busy.gm, "poison odds", poison=poison.name, resist_poison=r)
+        for r in (50, 150, 250)
+    )
+    working = asyncio.gather(*map(_finished, uses))
+    while not working.done():
+        seconds.append((await other.command(other.fred, "resist magic")).seconds)
+    await working
     return max(seconds)
 
 

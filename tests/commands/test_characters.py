@@ -193,3 +193,10 @@ async def test_a_waking_try_cannot_jump_ahead_of_the_poisons_roll(table):
     assert "did not count" in await table.fred("resist knockout")
     await table.fred("resist poison")
     assert "waking try 1" in await table.fred("resist knockout")
+
+
+async def test_the_sheet_lists_a_poisons_own_penalties(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    await table.fred("resist poison", roll=90)
+    sheet = await table.fred("character show")
+    assert "• −40 to Resist Poison. (Snake Bite, until it is gone)" in sheet

@@ -17,26 +17,26 @@ from tests.engine.strategies import poisons, spans
 
 BLOCKS = """\
 Name: King's Sleep
-Immediate Effect: Lethal
-Resist Penalty: -30%
-Active Resists: 4 Resists
-Max. Effect: Lethal
 Duration: 1 Round
-First Effect: None.
-Penalties: None specified, but do some damage.
+Active Resists: 4 Resists
+Immediate Effect: Lethal
+Max. Effect: Lethal
+Resist Penalty: -30%
 Lasting Effects: None Specified.
+Penalties: None, but does some damage.
+First Effect: None.
 Serving: 1g
 
 Name: Marsh Adder
-Immediate Effect: Slight
-Resist Penalty: 0%
-Active Resists: 20 Resists
-Max Effect: Dangerous
-Lasting Effect: Days, 3 damage per failure.
-First Effect: -30% Resist Poison.
-Penalties: -10% to Resist Poison for each Immediate Effect Level.
 Duration: 1 Hour
+Resist Penalty: 0%
+Immediate Effect: Slight
+Max Effect: Dangerous
+Penalties: -10% to Resist Poison for each Immediate Effect Level.
+Active Resists: 20 Resists
+First Effect: -30% Resist Poison.
 Serving: 1g
+Lasting Effect: Days, 3 damage per failure.
 """
 TOML = """\
 [[poison]]

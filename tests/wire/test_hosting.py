@@ -35,7 +35,7 @@ async def test_a_signal_stops_it_cleanly(rig, stop):
 async def refusal(bot, **environment):
     await bot.launch(**environment)
     assert await bot.ended() == 1
-    (line,) = [line for line in bot.log.splitlines() if " INFO " not in line]
+    (line,) = bot.log.splitlines()
     return line
 
 
