@@ -5,7 +5,7 @@ import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import discord
 
@@ -40,7 +40,15 @@ _DATABASE_TROUBLE = {
 async def respond(interaction: Interaction, work: Work, campaign: int = 0) -> bool:
     """Do `work`, and show the card that it returns or else what it did. False if it was refused."""
     pressed = interaction.message.id if interaction.message else 0
-    reply = Reply(interaction.token, pressed)
+    loop, worded = asyncio.get_running_loop(), dict[str, Any]()
+
+    def word(campaign: Campaign) -> None:
+        """While the disk flushes, which takes about as long. Nothing is sent until it has."""
+        worded.update(_arguments(reply.post, campaign) if reply.post else {})
+
+    reply = Reply(
+        interaction.token, pressed, lambda settled: loop.call_soon_threadsafe(word, settled)
+    )
     address = (interaction.guild_id and interaction.channel_id) or interaction.user.id
     with interaction.client.sender.replying(address):
         async with guarded(interaction):
@@ -48,7 +56,8 @@ async def respond(interaction: Interaction, work: Work, campaign: int = 0) -> bo
             if outcome.value is not None:
                 await show(interaction, outcome.value)
             elif reply.post:
-                await _show_post(interaction, reply.post, outcome.campaign)
+                arguments = worded or _arguments(reply.post, outcome.campaign)
+                await _show_post(interaction, reply.post, arguments)
             else:
                 await show(interaction, _echo(reply, outcome.campaign))
             return True
@@ -94,10 +103,17 @@ async def defer(interaction: Interaction) -> None:
 async def patiently(interaction: Interaction, work: Awaitable[T]) -> T:
     """Await `work`, and defer if the time for a first answer is running out."""
     deadline = interaction.extras.setdefault("defer at", time.monotonic() + _PATIENCE)
-    working = asyncio.ensure_future(work)
-    if not (await asyncio.wait([working], timeout=deadline - time.monotonic()))[0]:
-        await defer(interaction)
-    return await working
+    deferring: list[asyncio.Task[None]] = []
+    timer = asyncio.get_running_loop().call_later(
+        deadline - time.monotonic(),
+        lambda: deferring.append(asyncio.create_task(defer(interaction))),
+    )
+    try:
+        return await work
+    finally:
+        timer.cancel()
+        for task in deferring:
+            await task
 
 
 async def download(interaction: Interaction, file: discord.Attachment) -> bytes:
@@ -153,19 +169,23 @@ async def _perform(
         host.sender.look_at(woken.addresses)
 
 
-async def _show_post(interaction: Interaction, post: Post, campaign: Campaign) -> None:
+def _arguments(post: Post, campaign: Campaign) -> dict[str, Any]:
+    card = posts.card(post.entries, Moment(campaign, campaign.seen), late=post.late)
+    return message.to_edit(card) if post.message else message.to_send(card)
+
+
+async def _show_post(interaction: Interaction, post: Post, worded: dict[str, Any]) -> None:
     """Answer with a post from the outbox. If that fails, it is still there for the sender."""
     host, response = interaction.client, interaction.response
     if response.is_done():
         await show(interaction, notice("Done. The result is on its way to the channel."))
         return
-    card = posts.card(post.entries, Moment(campaign, now()), late=post.late)
     version: int | None = post.version
     if post.message:
         version = None if host.sender.is_contended(post.address) else version
-        answer = await _tolerantly(response.edit_message(**message.to_edit(card)))
+        answer = await _tolerantly(response.edit_message(**worded))
     else:
-        answer = await _tolerantly(response.send_message(**message.to_send(card)))
+        answer = await _tolerantly(response.send_message(**worded))
     if shown := answer and (post.message or answer.message_id):
         try:
             await host.database.write(lambda db: delivery.shown(db, post, shown, version))

@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime
+from functools import lru_cache
 
 from bot.engine.names import printable
 
@@ -13,6 +14,7 @@ _LIVE = re.compile(r"@|<|:(?=//)|\.(?=\w+/)|(?<=www)\.", re.IGNORECASE)
 _OURS = re.compile(rf"\\(.)|<t:(\d+):\w>|^-# |\*|~~|`|{_BREAK}", re.MULTILINE)
 
 
+@lru_cache(maxsize=1024)
 def escape(text: str) -> str:
     """One line that never pings, links or formats."""
     text = _LIST_ITEM.sub(r"\1\\.", _MARKUP.sub(r"\\\g<0>", printable(text)))

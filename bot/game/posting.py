@@ -1,6 +1,7 @@
 """Turning an action's news into posts in the outbox, and editing asks into their results."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -19,7 +20,9 @@ class Reply:
     """The answer that a person is waiting for, which can show one of the posts."""
 
     token: str
-    pressed: int = 0  # The message whose button they pressed.
+    pressed: int  # The message whose button they pressed, if any.
+    # Called on the database's thread when the rest is settled, but not yet committed.
+    on_settled: Callable[[Campaign], object]
     post: Post | None = None
     echo: list[Entry] = field(default_factory=list)  # Shown in private if no post is.
 

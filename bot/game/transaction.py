@@ -79,6 +79,8 @@ def act(
         for each in (table, *table.others):
             turns.play(each, each.now)
             _commit(each, reply if each is table and value is None else None, woken)
+        if reply and reply.post:
+            reply.on_settled(table.campaign)
     return Outcome(value, table.campaign)
 
 

@@ -53,7 +53,7 @@ class Sender:
 
     def look_at(self, addresses: Iterable[int]) -> None:
         self._queue.update(dict.fromkeys(addresses))
-        if self._queue:
+        if any(address not in self._replies for address in self._queue):
             self._alarm.ring()
 
     def reconsider(self, guild: int) -> None:
