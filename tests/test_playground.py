@@ -51,7 +51,11 @@ async def test_apply_roll_and_see_the_next_tick_arrive_by_itself(page):
     await expect(timeline).to_contain_text("resist 2 of 20", timeout=30_000)
     if path := os.environ.get("SCREENSHOT"):
         await asyncio.sleep(0.5)
-        await page.locator("#preview-app").screenshot(path=path)
+        app = await page.locator("#preview-app").bounding_box()
+        top = (await timeline.get_by_text("GM used").bounding_box())["y"] - 6
+        bottom = (await page.locator("#channel-composer").bounding_box())["y"]
+        clip = {"x": app["x"], "y": top, "width": 620, "height": bottom - top + 4}
+        await page.screenshot(path=path, clip=clip)
 
 
 async def test_a_click_on_a_page_that_has_just_been_replaced_is_not_lost(page):
