@@ -42,9 +42,12 @@ def call(victim: Victim, roll: Call) -> Step:
     return victim.having(calls=(*victim.body.calls, roll)), [Called(roll.kind, roll.modifier)]
 
 
+def without_knockouts(victim: Victim) -> Victim:
+    return victim.having(calls=tuple(c for c in victim.body.calls if c.kind is not Kind.KNOCKOUT))
+
+
 def knock_out(victim: Victim, at: int, modifier: int = 0) -> Step:
-    calls = tuple(each for each in victim.body.calls if each.kind is not Kind.KNOCKOUT)
-    victim = victim.having(unconscious=Unconscious(at + HOUR, modifier), calls=calls)
+    victim = without_knockouts(victim).having(unconscious=Unconscious(at + HOUR, modifier))
     return victim, [Became(Condition.UNCONSCIOUS)]
 
 

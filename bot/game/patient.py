@@ -64,13 +64,21 @@ class Patient:
             self.table.save(replace(character, open=track))
 
     def become(self, victim: Victim) -> None:
-        dying = self.body.dying
+        before = self.body
         self.change(body=victim.body)
-        if victim.sheet is not self.character.sheet:
+        character = self.character
+        if victim.sheet is not character.sheet:
             self.update(sheet=victim.sheet)
-        if dying and not (victim.body.dying or self.secret):  # Their secrets had stopped too.
-            for secret in tracks(self.table, self.id)[1:]:
-                secret.change(body=condition.delayed(secret.body, self.table.now - dying.at))
+        if character.secrets and not self.secret:
+            self._pass_on_to_secrets(before, victim.body)
+
+    def _pass_on_to_secrets(self, before: Body, after: Body) -> None:
+        """They too stop for the dying, and call for no Knockout from the unconscious."""
+        for secret in tracks(self.table, self.id)[1:]:
+            if before.dying and not after.dying:
+                secret.change(body=condition.delayed(secret.body, self.table.now - before.dying.at))
+            if after.unconscious and not before.unconscious:
+                secret.become(condition.without_knockouts(secret.victim))
 
     def take(self, step: Step, poison: str | None = None, *more: Offer, **marks: Any) -> News:
         """Keep the state that a step of the engine leads to, and report its events."""

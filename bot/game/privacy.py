@@ -28,10 +28,12 @@ def _tables(table: Table) -> list[Table]:
 def holdings(table: Table) -> Holdings:
     user, tables = table.actor.id, _tables(table)
     shelf = homebrew.of_guild(table.db, table.campaign.guild)
+    cast = (character for each in tables for character in sight.characters(each))
+    past = (entry for each in tables for entry in reversed(sight.history(each)))
     return Holdings(
         user,
-        [c for each in tables for c in sight.characters(each) if c.owner == user],
-        [e for each in tables for e in sight.history(each)[::-1] if user in (e.owner, e.by)],
+        [replace(each, id=0) for each in cast if each.owner == user],
+        [replace(each, character=0) for each in past if user in (each.owner, each.by)],
         [quiet for each in tables if (quiet := each.player(user).quiet)],
         [brew.poison for brew in shelf if brew.author == user],
     )

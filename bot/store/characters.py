@@ -34,8 +34,14 @@ def read(db: Db, campaign: int, character: int) -> bytes:
 
 
 def reserve(db: Db, campaign: int, character: int | None = None) -> int:
-    """An empty row for `save` to fill: a new one, or that of a character who is coming back."""
-    query = "INSERT INTO characters VALUES (?, ?, '', 0, 0, 0, ?)"
+    """An empty row for `save` to fill: a new one, or that of a character who is coming back.
+
+    New ids rise in random steps. They are in buttons, where a gap would betray a hidden character.
+    """
+    query = (
+        "INSERT INTO characters VALUES (coalesce(?, 1 + (random() & 1023) + coalesce("
+        "(SELECT seq FROM sqlite_sequence WHERE name = 'characters'), 0)), ?, '', 0, 0, 0, ?)"
+    )
     return db.execute(query, (character, campaign, NOBODY)).lastrowid or 0
 
 

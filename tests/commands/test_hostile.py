@@ -131,7 +131,11 @@ async def test_forged_and_stale_ids_change_nothing(table):
         Verb.CONFIRM_ERASE,
     }  # The id names nothing that could be wrong.
     for verb in set(Verb) - asks_first:
-        for wrong in Press(verb, 2, 999, 7, 12345), Press(verb, 999), Press(verb, 2, 2, 7, 2**61):
+        for wrong in (
+            Press(verb, 2, 10**9, 7, 12345),
+            Press(verb, 999),
+            Press(verb, 2, press.character, 7, 2**61),
+        ):
             await table.gm.forge(str(wrong), ["nonsense"])
     assert table.state() == before
 

@@ -179,3 +179,13 @@ async def test_undoing_a_secret_cure_does_not_poison_the_dead(table):
     await table.gm.press("Undo", await table.gm.choose(await table.gm("undo"), "Cured"))
     await table.wait(hours=3)
     assert len(table.dice.rolled) == 1
+
+
+async def test_a_secret_knockout_is_not_asked_of_someone_who_has_fallen_openly(table):
+    await table.gm("clock pause")
+    await table.fred("character create", name="Fred")
+    table.dice.show(FAIL)
+    await table.gm("poison apply", poison="tranquilizer", target=table.fred, secret=True)
+    assert "Resist Knockout" in await table.gm("poison status")
+    await table.gm("character set", character="Fred", condition="unconscious")
+    assert "Resist Knockout" not in await table.gm("poison status")
