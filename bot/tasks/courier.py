@@ -1,7 +1,5 @@
 """Gets one post to Discord, and says what an error means."""
 
-import asyncio
-from collections import deque
 
 import aiohttp
 import discord
@@ -14,8 +12,6 @@ from bot.store.entries import Post
 from bot.store.records import Campaign
 from bot.tasks.alarm import now
 
-# Discord allows 50 requests a second, and bans an address that keeps running into that.
-REQUESTS_A_SECOND = 45
 _MESSAGE_GONE, _THREAD_ARCHIVED = 10008, 50083
 _TROUBLE_BY_CODE = {
     50007: Trouble.FORBIDDEN,  # DMs are closed.
@@ -44,7 +40,6 @@ class Undeliverable(Exception):
 class Courier:
     def __init__(self, client: discord.Client) -> None:
         self._client = client
-        self._slots = deque([0] * REQUESTS_A_SECOND, REQUESTS_A_SECOND)
 
     @staticmethod
     def is_passing(error: Exception) -> bool:
@@ -53,7 +48,6 @@ class Courier:
 
     async def deliver(self, post: Post, campaign: Campaign) -> int:
         """Send or edit. Returns the message's id."""
-        await self._take_a_slot()
         if post.reply_to and not post.message and (shown := await self._reply_that_arrived(post)):
             return shown
         card = posts.card(post.entries, Moment(campaign, now()), late=post.late)
@@ -72,14 +66,6 @@ class Courier:
             if trouble := _TROUBLE_BY_CODE.get(error.code) or _TROUBLE_BY_STATUS.get(error.status):
                 raise Undeliverable(trouble) from error
             raise
-
-    async def _take_a_slot(self) -> None:
-        real = now()
-        # The upper bound only matters when the wall clock has stepped back.
-        slot = min(max(real, self._slots[0] + 1000), real + 3000)
-        self._slots.append(slot)
-        if slot > real:
-            await asyncio.sleep((slot - real) / 1000)
 
     async def _reply_that_arrived(self, post: Post) -> int:
         """A reply has no nonce. If we never heard whether it arrived, ask before posting again."""

@@ -11,6 +11,7 @@ from bot.engine.roll import Dice
 from bot.store.database import Database
 from bot.tasks.alarm import Idle
 from bot.tasks.forecaster import Forecaster
+from bot.tasks.pace import paced
 from bot.tasks.scheduler import Scheduler
 from bot.tasks.sender import Sender
 
@@ -26,6 +27,7 @@ class Host(commands.AutoShardedBot):
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=discord.app_commands.AppCommandContext(guild=True),
             allowed_installs=discord.app_commands.AppInstallationType(guild=True),
+            http_trace=paced(),
             max_messages=None,
             shard_count=1,
         )

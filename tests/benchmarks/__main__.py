@@ -9,7 +9,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from bot.tasks.courier import REQUESTS_A_SECOND
+from bot.tasks.pace import REQUESTS_A_SECOND
 from tests.benchmarks import commands, odds, ticks, traffic, world
 from tests.wire.rig import rigged
 

@@ -142,6 +142,7 @@ async def test_with_a_fifth_of_requests_failing_1000_ticks_arrive_in_order(rig):
         assert re.findall(r"resist (\d+) of", room.transcript()) == [str(n) for n in range(1, 11)]
         assert shown_rolls(room) == [(name, r.die) for name, r in stored_rolls(rig.bot.path, room)]
     assert all(rig.discord.counts[fault] for fault in (*FAULTS, "repeats caught by nonce"))
+    assert rig.discord.counts["over the global limit"] < rig.discord.counts["requests"] / 10
     assert not (await rooms[0].command(rooms[0].fred, "clock show")).refused
     print(f"\n{dict(rig.discord.counts)}")
 
