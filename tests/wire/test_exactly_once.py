@@ -40,7 +40,8 @@ def shown_rolls(room):
 
 
 def drained(bot):
-    return not bot.count("outbox") and not bot.count("campaigns WHERE wake_at IS NOT NULL")
+    """In one query: between two, the last tick could move from the schedule to the outbox."""
+    return not bot.count("campaigns WHERE wake_at IS NOT NULL OR EXISTS (SELECT 1 FROM outbox)")
 
 
 async def keep_busy(rooms, chance):
