@@ -1,6 +1,5 @@
 """Gets one post to Discord, and says what an error means."""
 
-
 import aiohttp
 import discord
 from discord.http import Route
