@@ -55,7 +55,7 @@ def clock(table: Table) -> Card:
     own = table.campaign.clock
     state = "paused" if own.paused else "running"
     said = [f"It is **{reading(table.now)}**. The clock is {state}, at speed {own.speed:g}×."]
-    bodies = [t.body for c in sight.characters(table) for t in (c.open, *c.secrets.values())]
+    bodies = [t.body for c in sight.characters(table) for t in c.tracks.values()]
     dues = [due for body in bodies for due, _ in targets.pending(Victim(Sheet(), body))]
     if dues:
         said.append(f"The next roll is due {Moment(table.campaign, table.real).when()(min(dues))}.")

@@ -48,7 +48,7 @@ def _ahead(happened: Sequence[Entry], moment: Moment) -> list[str]:
     """Where each poisoning that still runs now stands."""
     latest: dict[tuple[str, str], str] = {}
     for entry in happened:
-        made = entries.rolled(entry)
+        made = entry.rolled
         for event in entry.events:
             if made and isinstance(event, Continues) and event.due > moment.now:
                 key = entry.name, made.roll.poison
@@ -63,7 +63,7 @@ def _summary(happened: Sequence[Entry]) -> list[str]:
             by_name.setdefault(entry.name, []).append(entry)
     said = []
     for name, own in by_name.items():
-        rolls = [made for entry in own if (made := entries.rolled(entry))]
+        rolls = [made for entry in own if (made := entry.rolled)]
         events = [event for entry in own for event in entry.events]
         felt = [event.level for event in events if isinstance(event, Felt)]
         hurts = [event for event in events if isinstance(event, Hurt)]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.cards import wording
 from bot.cards.text import aside, bold, dotted, timestamp
-from bot.engine.events import Became, Called, Felt, Rolled, Struck
+from bot.engine.events import Became, Called, Felt, Struck
 from bot.engine.roll import ANSWERED_BY
 from bot.game.timekeeping import reading
 from bot.store.entries import GMS, Entry
@@ -36,13 +36,8 @@ class Moment:
         return when
 
 
-def rolled(entry: Entry) -> Rolled | None:
-    first = entry.events[0] if entry.events else None
-    return first if isinstance(first, Rolled) else None
-
-
 def heading(entry: Entry) -> str:
-    made = rolled(entry)
+    made = entry.rolled
     roll = made.roll if made else entry.ask.roll if entry.ask else None
     title = wording.heading(entry.name, roll) if roll else bold(entry.name) if entry.name else ""
     return f"🔒 {title}" if title and entry.audience == GMS else title
@@ -52,7 +47,7 @@ def block(entry: Entry, moment: Moment) -> list[str]:
     """All but the heading."""
     if entry.ask:
         return _asking(entry, entry.ask, moment)
-    if entry.brief and (made := rolled(entry)):
+    if entry.brief and (made := entry.rolled):
         return [
             f"Target {wording.number(made.roll.target)} · {wording.result(made, entry.entered)}"
         ]
@@ -69,7 +64,7 @@ def _unrevealed(entry: Entry) -> list[str]:
 
 def line(entry: Entry, *, terse: bool = False) -> str:
     """Who, and what came of it, without the sum. `terse` leaves out what a level always brings."""
-    made = rolled(entry)
+    made = entry.rolled
     said = [f"{wording.result(made, entry.entered).replace('**', '')}."] if made else []
     events = entry.events[len(said) :]
     if terse and made:
@@ -81,7 +76,7 @@ def line(entry: Entry, *, terse: bool = False) -> str:
 
 def small_print(entry: Entry, *marks: str) -> str:
     """The sum and the game time, to go under `line`."""
-    made = rolled(entry)
+    made = entry.rolled
     return dotted(wording.addition(made.roll) if made else "", reading(entry.at), *marks)
 
 

@@ -5,13 +5,14 @@ from bot.cards.card import Button, Card, Field, File, Form, Panel, Press, Style,
 from bot.cards.text import bold, escape
 from bot.engine import names
 from bot.engine.basics import Refusal, plural
+from bot.engine.levels import Level
 from bot.engine.poison import Poison
 from bot.game.brewing import Preview
 from bot.game.table import STALE, Table
 from bot.poisons import fields, files
 from bot.store.records import Verb
 
-_LEVELS = "no-effect minor slight somewhat considerable serious unconscious dangerous possibly-fatal lethal"  # noqa: E501
+_LEVELS = " ".join(level.slug for level in Level)
 _SIGNED = "With its sign, such as -10"
 
 

@@ -9,6 +9,7 @@ from bot.engine.poison import Effect, Poison
 from bot.game import sight
 from bot.game.dosing import Strangers
 from bot.game.table import Table
+from bot.poisons import catalogue
 from bot.store.records import Verb
 
 _NO_CHARACTER = (
@@ -60,8 +61,9 @@ def levels(poison: Poison) -> str:
 
 def listing(table: Table, page: int = 0) -> Card:
     shelf = {names.key(brew.poison.name): brew for brew in sight.homebrew(table)}
+    every = catalogue.with_homebrew(brew.poison for brew in shelf.values())
     said = []
-    for key, poison in sorted(sight.poisons(table).items()):
+    for key, poison in sorted(every.items()):
         brew = shelf.get(key)
         origin = "" if brew is None else "homebrew" if brew.known else "homebrew 🔒"
         said.append(dotted(in_brief(poison), origin))

@@ -25,7 +25,7 @@ def card(told: Sequence[Entry], moment: Moment, *, late: bool = False) -> Card:
     by_character: dict[tuple[int, int], list[Entry]] = {}
     for entry in sorted(shown, key=lambda entry: bool(entry.character)):
         by_character.setdefault((entry.character, entry.track), []).append(entry)
-    rolls = [entry for entry in shown if entries.rolled(entry) and not entry.undone]
+    rolls = [entry for entry in shown if entry.rolled and not entry.undone]
     # Side by side, several characters' rolls would lose their order unless they are simultaneous.
     in_order = len({entry.character for entry in rolls}) < 2 or len({e.at for e in rolls}) < 2
     short = all(count <= _MOST_IN_A_PANEL for count in Counter(e.character for e in rolls).values())
@@ -58,7 +58,7 @@ def _panel(group: Sequence[Entry], moment: Moment) -> Panel:
                 entry, events=tuple(e for e in entry.events if type(e) is not Continues)
             )
         said = entries.block(entry, moment)
-        own_heading = entries.rolled(entry) or (entry.ask and entry.ask.roll) or not entry.name
+        own_heading = entry.rolled or (entry.ask and entry.ask.roll) or not entry.name
         if blocks and (entry.undone or not own_heading):
             blocks[-1] += said  # More about the same character needs no second heading.
         else:
@@ -67,7 +67,7 @@ def _panel(group: Sequence[Entry], moment: Moment) -> Panel:
 
 
 def _colour(group: Sequence[Entry]) -> Colour:
-    rolls = [made for entry in group if (made := entries.rolled(entry)) and entry.character]
+    rolls = [made for entry in group if (made := entry.rolled) and entry.character]
     if any(entry.audience == GMS for entry in group):
         return Colour.SECRET
     if rolls:

@@ -18,7 +18,7 @@ from bot.game.patient import Patient
 from bot.game.table import STALE, Table
 from bot.game.timekeeping import reading
 from bot.store.entries import Entry
-from bot.store.records import OPEN, Character, Track, Verb
+from bot.store.records import Character, Track, Verb
 
 
 def sheet(patient: Patient) -> Card:
@@ -48,7 +48,7 @@ def sheet(patient: Patient) -> Card:
     ]
     if own.tolerances:
         said.append(f"Tolerance: {escape(', '.join(own.tolerances))}")
-    for tag, track in _tracks(character):
+    for tag, track in character.tracks.items():
         if afflictions := _afflictions(character, track, moment) + _penalties(track.body, moment):
             said += ["", *(["🔒 **Secret**"] if tag else []), *afflictions]
     return Card([Panel("\n".join(said))], public=table.shared)
@@ -85,7 +85,7 @@ def board(table: Table, page: int = 0, only: int = 0) -> Card:
     how = ": `/poison penalty`" if sight.sees_secrets(table) else " by the GM"
     for character in sight.characters(table):
         said = []
-        for tag, track in _tracks(character) if only in (0, character.id) else ():
+        for tag, track in character.tracks.items() if only in (0, character.id) else ():
             lock = "🔒 " if tag else ""
             said += [lock + each for each in _afflictions(character, track, moment)]
             if unchosen := track.body.unchosen(table.now):
@@ -118,10 +118,6 @@ def confirm_delete(patient: Patient) -> Card:
     press = Press(Verb.DELETE_CHARACTER, patient.table.campaign.id, patient.id)
     question = f"Delete {patient.character.name}, with their sheet and all that affects them?"
     return notice(question, Button("Delete", press, Style.GRAVE))
-
-
-def _tracks(character: Character) -> list[tuple[int, Track]]:
-    return [(OPEN, character.open), *character.secrets.items()]
 
 
 def _title(character: Character) -> str:

@@ -103,7 +103,7 @@ def _check(archive: Archive) -> None:
     ids = [abs(entry.audience) for entry in archive.history]
     for character in cast:
         ids += [character.owner, *character.secrets]
-        for track in (character.open, *character.secrets.values()):
+        for track in character.tracks.values():
             body = track.body
             ids.append(track.keeper)
             within("A character's poisonings", len(body.poisonings), 0, 2 * limits.POISONINGS)
@@ -152,11 +152,10 @@ def import_draft(table: Table, token: int, channels: Container[int]) -> Archive:
         # A secret goes to whoever imports it: the file's GM may be nobody in this server.
         return replace(track, places=places, keeper=track.keeper and table.actor.id)
 
-    ids = {}
-    for each in archive.characters:
-        each = campaigning.transplanted(each, 0)
-        secrets = {tag: rehomed(track) for tag, track in each.secrets.items()}
-        ids[each.id] = new.add(replace(each, open=rehomed(each.open), secrets=secrets)).id
+    ids = {
+        each.id: new.add(campaigning.transplanted(each, 0).with_each_track(rehomed)).id
+        for each in archive.characters
+    }
     entries = [replace(e, character=ids.get(e.character, 0), ask=None) for e in archive.history]
     history.append(table.db, new.campaign.id, 0, entries[-limits.HISTORY :])
     return archive

@@ -109,7 +109,7 @@ def strays(table: Table, home: Campaign) -> list[tuple[Table, Character]]:
         if campaign.id != home.id:
             other = table.other(campaign)
             for character in filter(None, map(other.find, campaign.agenda)):
-                if any(map(poisoned_there, (character.open, *character.secrets.values()))):
+                if any(map(poisoned_there, character.tracks.values())):
                     found.append((other, character))
     return found
 
@@ -136,8 +136,7 @@ def transplanted(character: Character, seconds: int) -> Character:
         undone = None if track.undone_until is None else track.undone_until + seconds
         return replace(track, body=body, ask=None, offers={}, undone_until=undone)
 
-    secrets = {tag: moved(track) for tag, track in character.secrets.items()}
-    return replace(character, open=moved(character.open), secrets=secrets, held_until=None)
+    return replace(character.with_each_track(moved), held_until=None)
 
 
 def check_delete(table: Table) -> Table:

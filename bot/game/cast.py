@@ -44,13 +44,12 @@ def meant(table: Table, typed: str | None) -> Patient:
 
 def played_by(table: Table, member: Actor, *, secretly: bool = False) -> Patient:
     """A member's character. One named after them is made on the spot if need be."""
-    roster = table.roster()
-    own = owned([each for each in roster if secretly or not each.hidden], member.id)
+    roster = [each for each in table.roster() if secretly or not each.hidden]
+    own = owned(roster, member.id)
     if own:
         return Patient(table, own[0].id)
     name = names.printable(member.name)[:32]
-    taken = [each for each in roster if secretly or not each.hidden]
-    name = free_name(taken, name if names.key(name) else "Player")
+    name = free_name(roster, name if names.key(name) else "Player")
     patient = introduce(table, name, member.id, hidden=secretly)
     patient.note(WELCOME, post=not secretly).logged = False
     return patient

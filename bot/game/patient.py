@@ -187,4 +187,4 @@ class Patient:
 
 def tracks(table: Table, character: int) -> list[Patient]:
     found = table.find(character)
-    return [Patient(table, character, each) for each in (OPEN, *found.secrets)] if found else []
+    return [Patient(table, character, each) for each in found.tracks] if found else []

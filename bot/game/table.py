@@ -136,14 +136,10 @@ class Table:
         return character
 
     def remove(self, character: Character) -> None:
-        self.close_asks(character)
+        self.closed += [ask.token for ask in character.asks]
         self.save(character)
         self.characters[character.id] = None
         characters.delete(self.db, character.id)
-
-    def close_asks(self, character: Character) -> None:
-        tracks = (character.open, *character.secrets.values())
-        self.closed += [track.ask.token for track in tracks if track.ask]
 
     def stir(self, ids: Iterable[int]) -> None:
         self.stirred.update(id for id in ids if self.find(id))

@@ -133,7 +133,8 @@ def _default(request: Request) -> Campaign:
 
 def _commit(table: Table, reply: Reply | None, woken: Wakeups) -> None:
     db, id = table.db, table.campaign.id
-    if not (table.stirred or table.news or table.campaign != table.found or not table.actor.id):
+    # A tick always saves, as that is what moves its wake time on.
+    if table.actor.id and not (table.stirred or table.news) and table.campaign == table.found:
         woken.addresses |= table.reached
         return
     turns.settle(table)

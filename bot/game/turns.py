@@ -111,14 +111,10 @@ def settle(table: Table) -> None:
         dues = [_unmade(each) if unfinished else asks.review(each) for each in patients]
         asks.review_hold(patients[0])
         character = table.character(id)
-        waits = [character.held_until]
-        ahead = character.held_until is not None
-        for track in (character.open, *character.secrets.values()):
-            if track.ask:
-                waits += [track.ask.deadline, track.ask.remind_at]
-                ahead = True
-        due = _earliest(dues)
-        if ahead or due is not None:
+        due, waiting, waits = _earliest(dues), character.asks, [character.held_until]
+        for ask in waiting:
+            waits += [ask.deadline, ask.remind_at]
+        if waiting or due is not None or character.held_until is not None:
             agenda[id] = (due, _earliest(waits))
     table.update(agenda=agenda)
 

@@ -8,13 +8,12 @@ from msgspec.structs import replace
 
 from bot.engine import names
 from bot.engine.basics import Refusal, plural
-from bot.engine.events import Rolled
 from bot.game import access, brewing, cast, timekeeping
 from bot.game.patient import Patient, tracks
 from bot.game.table import News, Table
 from bot.store import characters, history, homebrew
 from bot.store.entries import EVERYONE, GMS, Entry
-from bot.store.records import Action, Character, Track
+from bot.store.records import Action, Character
 
 _CHOICES = 25
 _NAMED = 3  # Steps that the notice spells out.
@@ -31,8 +30,9 @@ class Plan:
     @cached_property
     def rolled(self) -> set[tuple[int, int]]:
         """The characters and tracks that lose a roll."""
-        firsts = ((entry, entry.events[0]) for entry in self.entries.values())
-        made = (entry for entry, e in firsts if isinstance(e, Rolled) and not e.roll.plain)
+        made = (
+            each for each in self.entries.values() if each.rolled and not each.rolled.roll.plain
+        )
         return {(entry.character, entry.track) for entry in made}
 
     @property
@@ -57,7 +57,7 @@ def plan(table: Table, number: int | None) -> Plan:
     if action.number != number or not number:
         raise Refusal("That has been undone already, or is too long ago.")
 
-    sources = [action, *later] if action.clock else [action]
+    sources = _taken_back(action, later)
     before = {id: doc for each in reversed(sources) for id, doc in each.characters.items()}
     # Taking back a secret must not take back what the players have seen since.
     secrets_only = action.secret and not any(
@@ -105,9 +105,14 @@ def undo(table: Table, planned: Plan) -> None:
             history.record(table.db, table.campaign.id, trimmed)
 
 
+def _taken_back(action: Action, later: list[Action]) -> list[Action]:
+    """Turning the clock back takes with it all that has happened since."""
+    return [action, *later] if action.clock else [action]
+
+
 def _restore_campaign(table: Table, planned: Plan) -> None:
     action = planned.action
-    sources = [action, *planned.later] if action.clock else [action]
+    sources = _taken_back(action, planned.later)
     if settings := next((each.settings for each in sources if each.settings), None):
         table.update(settings=settings)
     if action.clock:
@@ -158,7 +163,7 @@ def _restore(table: Table, id: int, before: Character | None, planned: Plan) -> 
         if current:
             table.remove(current)
         return
-    waiting = {each.ask.token for each in _tracks(current) if each.ask}
+    waiting = {ask.token for ask in current.asks} if current else set()
     if current:
         table.save(before)
     else:
@@ -172,10 +177,6 @@ def _restore(table: Table, id: int, before: Character | None, planned: Plan) -> 
         if (id, patient.secret) in planned.rolled:
             patient.change(undone_until=table.now)
     table.closed += waiting
-
-
-def _tracks(character: Character | None) -> list[Track]:
-    return [character.open, *character.secrets.values()] if character else []
 
 
 def _restore_homebrew(table: Table, action: Action) -> None:

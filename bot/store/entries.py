@@ -1,7 +1,7 @@
 """What is stored about what happened: entries of history, and the posts that carry them."""
 
 from bot.engine.basics import Name, Record, Time
-from bot.engine.events import Event
+from bot.engine.events import Event, Rolled
 from bot.store.records import OPEN, Ask, Id, Verb
 
 EVERYONE, GMS = 0, -1
@@ -26,6 +26,11 @@ class Entry(Record, frozen=True):
     ping: bool = False
     offers: tuple[tuple[Verb, int], ...] = ()
     brief: bool = False
+
+    @property
+    def rolled(self) -> Rolled | None:
+        first = self.events[0] if self.events else None
+        return first if isinstance(first, Rolled) else None
 
     @property
     def token(self) -> int:

@@ -1,9 +1,11 @@
 """What is stored about a campaign and its characters."""
 
+from collections.abc import Callable
 from enum import StrEnum
 from typing import Annotated
 
 from msgspec import Meta, Raw
+from msgspec.structs import replace
 
 from bot.engine.basics import Count, Name, Record, Time
 from bot.engine.body import Body
@@ -116,6 +118,19 @@ class Character(Record, frozen=True):
     chosen: Count = 0  # Of a player's characters, the highest is the one they play.
     rolls: Mode | None = None
     held_until: Time | None = None
+
+    @property
+    def tracks(self) -> dict[int, Track]:
+        """By tag, the open one first."""
+        return {OPEN: self.open, **self.secrets}
+
+    @property
+    def asks(self) -> list[Ask]:
+        return [track.ask for track in self.tracks.values() if track.ask]
+
+    def with_each_track(self, change: Callable[[Track], Track]) -> "Character":
+        secrets = {tag: change(track) for tag, track in self.secrets.items()}
+        return replace(self, open=change(self.open), secrets=secrets)
 
 
 class Settings(Record, frozen=True):
