@@ -11,7 +11,7 @@ from bot.dice import fair
 from bot.engine.roll import Dice
 from bot.store import upkeep
 from bot.tasks.alarm import Idle
-from bot.tasks.host import Host
+from bot.tasks.base_client import BaseClient
 from cogs import campaign, character, clock, controls, general, homebrew, poison, resist
 from cogs.servers import Servers
 
@@ -27,7 +27,7 @@ PERMISSIONS = discord.Permissions(
 )
 
 
-class Mithridate(Host):
+class Mithridate(BaseClient):
     def __init__(self, database: Path, dice: Dice, idle: Idle | None) -> None:
         super().__init__(database, dice, idle)
         for command in (*(module.group for module in GROUPS), *general.commands):

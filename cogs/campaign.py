@@ -6,14 +6,15 @@ from typing import Literal
 import discord
 from discord import app_commands
 
-from bot.cards import campaigns as cards
-from bot.cards.card import Card
-from bot.game import archive, campaigning
-from bot.game.table import Table
+from bot.cards.kit.card import Card
+from bot.cards.views import campaigns as cards
+from bot.game.actions import archive
+from bot.game.actions import campaigns as campaigning
+from bot.game.core.unit_of_work import UnitOfWork
+from bot.interactions.options import CampaignName
+from bot.interactions.origin import Interaction, place
+from bot.interactions.replies import defer, download, guarded, perform, respond, show
 from bot.store.records import Mode
-from cogs.options import CampaignName
-from cogs.origin import Interaction, place
-from cogs.replies import defer, download, guarded, perform, respond, show
 
 group = app_commands.Group(name="campaign", description="Settings, GMs and whole campaigns")
 
@@ -64,10 +65,10 @@ async def settings(
     changes = campaigning.Changes(mode, wait, round_length, typed_dice, felt_only, channel)
     readers = _readers(gm_channel) if gm_channel else {}
 
-    def work(table: Table) -> Card:
-        campaigning.change_settings(table, changes)
-        gms = (*table.campaign.gms, table.actor.id)
-        return cards.settings(table, [name for id, name in readers.items() if id not in gms])
+    def work(unit: UnitOfWork) -> Card:
+        campaigning.change_settings(unit, changes)
+        gms = (*unit.campaign.gms, unit.actor.id)
+        return cards.settings(unit, [name for id, name in readers.items() if id not in gms])
 
     await respond(interaction, work)
 
@@ -99,10 +100,10 @@ async def gm(
 ) -> None:
     roles = {role.id for role in interaction.guild.roles} if interaction.guild else set()
 
-    def work(table: Table) -> Card:
+    def work(unit: UnitOfWork) -> Card:
         if who:
-            campaigning.name_gm(table, who.id, remove=remove)
-        return cards.gms(table, roles)
+            campaigning.name_gm(unit, who.id, remove=remove)
+        return cards.gms(unit, roles)
 
     await respond(interaction, work)
 
@@ -135,7 +136,7 @@ async def import_(interaction: Interaction, file: discord.Attachment) -> None:
 @group.command(description="Delete this campaign, after asking (Manage Server)")
 @app_commands.describe(campaign=_ANOTHER)
 async def delete(interaction: Interaction, campaign: CampaignName | None = None) -> None:
-    def work(table: Table) -> Card:
-        return cards.confirm_delete(campaigning.check_delete(campaigning.named(table, campaign)))
+    def work(unit: UnitOfWork) -> Card:
+        return cards.confirm_delete(campaigning.check_delete(campaigning.named(unit, campaign)))
 
     await respond(interaction, work)

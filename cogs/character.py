@@ -5,16 +5,17 @@ from typing import Literal
 from discord import app_commands
 from discord.app_commands import Choice
 
-from bot.cards import sheets as cards
-from bot.cards.card import Card
+from bot.cards.kit.card import Card
+from bot.cards.views import sheets as cards
 from bot.engine.body import Condition
 from bot.engine.sheet import Resist, Stat, Vital
-from bot.game import cast, penalties, resisting, sheets, suggestions
-from bot.game.table import Table
+from bot.game.actions import penalties, resisting, sheets, suggestions
+from bot.game.core import roster
+from bot.game.core.unit_of_work import UnitOfWork
+from bot.interactions.options import SHARE, AnyCharacter, OwnCharacter, PoisonName, choices, shared
+from bot.interactions.origin import Interaction
+from bot.interactions.replies import look, respond
 from bot.store.records import Mode
-from cogs.options import SHARE, AnyCharacter, OwnCharacter, PoisonName, choices, shared
-from cogs.origin import Interaction
-from cogs.replies import look, respond
 
 group = app_commands.Group(name="character", description="Sheets, wounds and preferences")
 
@@ -24,7 +25,7 @@ _WHO = "Which character, if not your active one"
 @group.command(description="Make a character, who becomes your active one")
 @app_commands.describe(name="Their name", npc="An NPC, for whom the bot rolls (GM)")
 async def create(interaction: Interaction, name: str, npc: bool = False) -> None:
-    await respond(interaction, lambda table: cards.sheet(sheets.create(table, name, npc=npc)))
+    await respond(interaction, lambda unit: cards.sheet(sheets.create(unit, name, npc=npc)))
 
 
 @group.command(name="set", description="Type in numbers from a sheet")
@@ -83,7 +84,7 @@ async def set_(
         red,
         Condition(condition) if condition else None,
     )
-    await respond(interaction, lambda table: cards.sheet(sheets.edit(table, character, change)))
+    await respond(interaction, lambda unit: cards.sheet(sheets.edit(unit, character, change)))
 
 
 @group.command(description="A character's sheet, with their poisonings and penalties")
@@ -91,18 +92,18 @@ async def set_(
 async def show(
     interaction: Interaction, character: AnyCharacter | None = None, share: bool = False
 ) -> None:
-    await respond(interaction, lambda table: cards.show(shared(table, share), character))
+    await respond(interaction, lambda unit: cards.show(shared(unit, share), character))
 
 
 @group.command(name="list", description="The campaign's characters")
 async def list_(interaction: Interaction) -> None:
-    await respond(interaction, cards.roster)
+    await respond(interaction, cards.listing)
 
 
 @group.command(description="Choose which of your characters you play")
 @app_commands.describe(character="One of your own")
 async def switch(interaction: Interaction, character: OwnCharacter) -> None:
-    await respond(interaction, lambda table: cards.sheet(sheets.switch(table, character)))
+    await respond(interaction, lambda unit: cards.sheet(sheets.switch(unit, character)))
 
 
 @group.command(description="Give a character another name")
@@ -110,14 +111,14 @@ async def switch(interaction: Interaction, character: OwnCharacter) -> None:
 async def rename(
     interaction: Interaction, name: str, character: OwnCharacter | None = None
 ) -> None:
-    await respond(interaction, lambda table: cards.sheet(sheets.rename(table, character, name)))
+    await respond(interaction, lambda unit: cards.sheet(sheets.rename(unit, character, name)))
 
 
 @group.command(description="Delete a character, after asking")
 @app_commands.describe(character="Which character")
 async def delete(interaction: Interaction, character: OwnCharacter) -> None:
     await respond(
-        interaction, lambda t: cards.confirm_delete(sheets.check_delete(cast.named(t, character)))
+        interaction, lambda t: cards.confirm_delete(sheets.check_delete(roster.named(t, character)))
     )
 
 
@@ -142,7 +143,7 @@ async def damage(
     red: int = 0,
     character: OwnCharacter | None = None,
 ) -> None:
-    await respond(interaction, lambda table: sheets.damage(table, character, hitpoints, red))
+    await respond(interaction, lambda unit: sheets.damage(unit, character, hitpoints, red))
 
 
 @group.command(description="Heal hitpoints or Red, or regain Ki")
@@ -156,7 +157,7 @@ async def heal(
     ki: int = 0,
     character: OwnCharacter | None = None,
 ) -> None:
-    await respond(interaction, lambda table: sheets.heal(table, character, hitpoints, red, ki))
+    await respond(interaction, lambda unit: sheets.heal(unit, character, hitpoints, red, ki))
 
 
 @group.command(description="Try to wake someone who is unconscious, once a round")
@@ -185,13 +186,13 @@ async def penalty(
     lasts: str | None = None,
 ) -> None:
     written = penalties.Written(text, all_resists)
-    await respond(interaction, lambda table: penalties.impose(table, character, written, lasts))
+    await respond(interaction, lambda unit: penalties.impose(unit, character, written, lasts))
 
 
 @group.command(description="Lift a standing penalty (GM)")
 @app_commands.describe(character="From whom", penalty="Which penalty")
 async def lift(interaction: Interaction, character: AnyCharacter, penalty: str) -> None:
-    await respond(interaction, lambda table: penalties.lift(table, character, penalty))
+    await respond(interaction, lambda unit: penalties.lift(unit, character, penalty))
 
 
 @lift.autocomplete("penalty")
@@ -215,12 +216,12 @@ async def preferences(
     time_zone: str | None = None,
     character: OwnCharacter | None = None,
 ) -> None:
-    def work(table: Table) -> Card:
+    def work(unit: UnitOfWork) -> Card:
         if rolls:
-            sheets.set_roll_mode(table, character, None if rolls == "campaign" else Mode(rolls))
+            sheets.set_roll_mode(unit, character, None if rolls == "campaign" else Mode(rolls))
         if quiet_hours or time_zone:
-            sheets.set_quiet_hours(table, quiet_hours, time_zone)
-        return cards.preferences(table, character)
+            sheets.set_quiet_hours(unit, quiet_hours, time_zone)
+        return cards.preferences(unit, character)
 
     await respond(interaction, work)
 

@@ -2,10 +2,10 @@
 
 from discord import app_commands
 
-from bot.cards import campaigns
-from bot.game import timekeeping
-from cogs.origin import Interaction
-from cogs.replies import respond
+from bot.cards.views import campaigns
+from bot.game.actions import clock as timekeeping
+from bot.interactions.origin import Interaction
+from bot.interactions.replies import respond
 
 group = app_commands.Group(name="clock", description="The campaign's game time")
 
@@ -28,7 +28,7 @@ async def resume(interaction: Interaction) -> None:
 @group.command(description="Set how fast game time passes (GM)")
 @app_commands.describe(speed="Game seconds in a real one, 0.01 to 3600; 60 is an hour a minute")
 async def speed(interaction: Interaction, speed: float) -> None:
-    await respond(interaction, lambda table: timekeeping.set_speed(table, speed))
+    await respond(interaction, lambda unit: timekeeping.set_speed(unit, speed))
 
 
 @group.command(name="round", description="Pause the clock and step one round (GM)")
@@ -39,4 +39,4 @@ async def round_(interaction: Interaction) -> None:
 @group.command(description="Jump ahead, making every roll on the way (GM)")
 @app_commands.describe(time="How far, such as 3 rounds, 90 min, 8h or 2 days")
 async def advance(interaction: Interaction, time: str) -> None:
-    await respond(interaction, lambda table: timekeeping.advance(table, time))
+    await respond(interaction, lambda unit: timekeeping.advance(unit, time))

@@ -5,24 +5,25 @@ from typing import Any
 from discord import app_commands
 from discord.app_commands import Choice
 
-from bot.cards import campaigns, help
-from bot.cards import history as cards
-from bot.game import cast, privacy, undo
-from cogs.options import AnyCharacter
-from cogs.origin import Interaction
-from cogs.replies import respond, show
+from bot.cards.views import campaigns, help
+from bot.cards.views import history as cards
+from bot.game.actions import privacy, undo
+from bot.game.core import roster
+from bot.interactions.options import AnyCharacter
+from bot.interactions.origin import Interaction
+from bot.interactions.replies import respond, show
 
 
 @app_commands.command(name="undo", description="Take back an action, after showing what goes (GM)")
 async def undo_(interaction: Interaction) -> None:
-    await respond(interaction, lambda table: cards.undo_preview(table, undo.plan(table, None)))
+    await respond(interaction, lambda unit: cards.undo_preview(unit, undo.plan(unit, None)))
 
 
 @app_commands.command(description="What has happened, with each roll's sum")
 @app_commands.describe(character="Only this character")
 async def history(interaction: Interaction, character: AnyCharacter | None = None) -> None:
     await respond(
-        interaction, lambda t: cards.page(t, 0, cast.named(t, character).id if character else 0)
+        interaction, lambda t: cards.page(t, 0, roster.named(t, character).id if character else 0)
     )
 
 
@@ -35,7 +36,7 @@ async def help_(interaction: Interaction, topic: str | None = None) -> None:
 
 @app_commands.command(name="privacy", description="See or erase what the bot keeps about you")
 async def privacy_(interaction: Interaction) -> None:
-    await respond(interaction, lambda table: campaigns.privacy(table, privacy.holdings(table)))
+    await respond(interaction, lambda unit: campaigns.privacy(unit, privacy.holdings(unit)))
 
 
 commands: tuple[app_commands.Command[Any, ..., None], ...] = (undo_, history, help_, privacy_)

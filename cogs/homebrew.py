@@ -5,23 +5,23 @@ import asyncio
 import discord
 from discord import app_commands
 
-from bot.cards import homebrew as cards
-from bot.cards.card import Form
-from bot.game import brewing
-from bot.game.table import Table
+from bot.cards.kit.card import Form
+from bot.cards.views import homebrew as cards
+from bot.game.actions import homebrew as brewing
+from bot.game.core.unit_of_work import UnitOfWork
+from bot.interactions.options import HomebrewName, PoisonName
+from bot.interactions.origin import Interaction
+from bot.interactions.replies import download, guarded, perform, respond
 from bot.poisons import files
-from cogs.options import HomebrewName, PoisonName
-from cogs.origin import Interaction
-from cogs.replies import download, guarded, perform, respond
 
 group = app_commands.Group(name="homebrew", description="This server's own poisons")
 
 
 @group.command(description="Write a poison in a form (GM)")
 async def create(interaction: Interaction) -> None:
-    def work(table: Table) -> Form:
-        brewing.require_brewer(table)
-        return cards.form(table)
+    def work(unit: UnitOfWork) -> Form:
+        brewing.require_brewer(unit)
+        return cards.form(unit)
 
     await respond(interaction, work)
 
@@ -29,7 +29,7 @@ async def create(interaction: Interaction) -> None:
 @group.command(description="Start a poison from a copy of another (GM)")
 @app_commands.describe(poison="Which poison to copy", name="The copy's name")
 async def copy(interaction: Interaction, poison: PoisonName, name: str) -> None:
-    await respond(interaction, lambda table: cards.editor(table, brewing.copy(table, poison, name)))
+    await respond(interaction, lambda unit: cards.editor(unit, brewing.copy(unit, poison, name)))
 
 
 @group.command(description="Change a poison; those that are running stay as they are (its author)")
@@ -47,9 +47,9 @@ async def delete(interaction: Interaction, poison: HomebrewName) -> None:
 @group.command(name="import", description="Read poisons from TOML or the book's stat blocks (GM)")
 @app_commands.describe(file="Leave it out to paste them instead")
 async def import_(interaction: Interaction, file: discord.Attachment | None = None) -> None:
-    def paste(table: Table) -> Form:
-        brewing.require_brewer(table)
-        return cards.paste_form(table)
+    def paste(unit: UnitOfWork) -> Form:
+        brewing.require_brewer(unit)
+        return cards.paste_form(unit)
 
     if file is None:
         await respond(interaction, paste)
@@ -64,4 +64,4 @@ async def import_(interaction: Interaction, file: discord.Attachment | None = No
 @group.command(description="Download poisons as TOML (GM)")
 @app_commands.describe(poison="Only this one; otherwise all the homebrew")
 async def export(interaction: Interaction, poison: PoisonName | None = None) -> None:
-    await respond(interaction, lambda table: cards.exported(brewing.export(table, poison)))
+    await respond(interaction, lambda unit: cards.exported(brewing.export(unit, poison)))

@@ -6,16 +6,17 @@ from collections.abc import Callable
 import discord
 from discord import app_commands
 
-from bot.cards import odds as odds_cards
-from bot.cards import pickers, poisons, sheets
-from bot.cards.card import Card
+from bot.cards.kit.card import Card
+from bot.cards.views import odds as odds_cards
+from bot.cards.views import pickers, poisons, sheets
 from bot.engine.basics import Refusal
 from bot.engine.levels import LEVELS
 from bot.engine.sheet import Resist
-from bot.game import cast, dosing, forecast, limits, penalties, treatment
-from bot.game.table import Actor, Table
-from bot.game.treatment import Which
-from cogs.options import (
+from bot.game.actions import dosing, forecast, penalties, treatment
+from bot.game.actions.treatment import Which
+from bot.game.core import limits, roster
+from bot.game.core.unit_of_work import Actor, UnitOfWork
+from bot.interactions.options import (
     LEVEL_CHOICES,
     SHARE,
     AnyCharacter,
@@ -24,8 +25,8 @@ from cogs.options import (
     RunningPoison,
     shared,
 )
-from cogs.origin import Interaction, actor
-from cogs.replies import defer, guarded, patiently, perform, respond, show
+from bot.interactions.origin import Interaction, actor
+from bot.interactions.replies import defer, defer_if_slow, guarded, perform, respond, show
 
 group = app_commands.Group(name="poison", description="Give, watch and treat poisons")
 
@@ -46,15 +47,17 @@ _SECRET = "True for the secret one, if there are both"
 
 
 async def give(
-    interaction: Interaction, work: Callable[[Table, dosing.Risks], Card | None], campaign: int = 0
+    interaction: Interaction,
+    work: Callable[[UnitOfWork, dosing.Risks], Card | None],
+    campaign: int = 0,
 ) -> None:
     """Give a dose, then tell the GM in private if it may well kill."""
     risks: dosing.Risks = []
     guilds: list[int] = []
 
-    def dose(table: Table) -> Card | None:
-        guilds.append(table.campaign.guild)
-        return work(table, risks)
+    def dose(unit: UnitOfWork) -> Card | None:
+        guilds.append(unit.campaign.guild)
+        return work(unit, risks)
 
     if await respond(interaction, dose, campaign) and risks:
         async with guarded(interaction):
@@ -78,11 +81,11 @@ async def apply(
     delay: str | None = None,
     secret: bool = False,
 ) -> None:
-    def work(table: Table, risks: dosing.Risks) -> None:
+    def work(unit: UnitOfWork, risks: dosing.Risks) -> None:
         if target.bot or not isinstance(target, discord.Member):
             raise Refusal("The target must be a person in this server. For NPCs, use /poison dose.")
         order = dosing.Order(poison, servings, grams, injected, recent, delay, secret)
-        dosing.apply(table, order, actor(target), risks)
+        dosing.apply(unit, order, actor(target), risks)
 
     await give(interaction, work)
 
@@ -105,18 +108,18 @@ async def dose(
     order = dosing.Order(poison, servings, grams, injected, recent, delay, secret)
     members = await _mentioned(interaction, characters)
 
-    def work(table: Table, risks: dosing.Risks) -> Card | None:
-        return poisons.strangers(table, dosing.dose(table, order, characters, risks, members))
+    def work(unit: UnitOfWork, risks: dosing.Risks) -> Card | None:
+        return poisons.strangers(unit, dosing.dose(unit, order, characters, risks, members))
 
     await give(interaction, work)
 
 
 async def _mentioned(interaction: Interaction, text: str) -> list[Actor]:
-    guild, ids = interaction.guild, [*dict.fromkeys(cast.MENTION.findall(text))]
+    guild, ids = interaction.guild, [*dict.fromkeys(roster.MENTION.findall(text))]
     if not (guild and 0 < len(ids) <= limits.DOSED_AT_ONCE):
         return []
     fetches = (guild.fetch_member(int(id)) for id in ids)
-    found = await patiently(interaction, asyncio.gather(*fetches, return_exceptions=True))
+    found = await defer_if_slow(interaction, asyncio.gather(*fetches, return_exceptions=True))
     return [actor(each) for each in found if isinstance(each, discord.Member) and not each.bot]
 
 
@@ -125,9 +128,9 @@ async def _mentioned(interaction: Interaction, text: str) -> list[Actor]:
 async def status(
     interaction: Interaction, character: AnyCharacter | None = None, share: bool = False
 ) -> None:
-    def work(table: Table) -> Card:
-        shared(table, share)
-        return sheets.board(table, only=cast.named(table, character).id if character else 0)
+    def work(unit: UnitOfWork) -> Card:
+        shared(unit, share)
+        return sheets.board(unit, only=roster.named(unit, character).id if character else 0)
 
     await respond(interaction, work)
 
@@ -210,8 +213,8 @@ async def reveal(
     poison: RunningPoison | None = None,
     symptoms: str | None = None,
 ) -> None:
-    def work(table: Table) -> None:
-        secret = treatment.find_secret(table, Which(character, poison))
+    def work(unit: UnitOfWork) -> None:
+        secret = treatment.find_secret(unit, Which(character, poison))
         if symptoms is None:
             treatment.reveal(secret)
         else:
@@ -223,7 +226,7 @@ async def reveal(
 @group.command(description="A poison's stat block")
 @app_commands.describe(poison="Which poison", share=SHARE)
 async def info(interaction: Interaction, poison: PoisonName, share: bool = False) -> None:
-    await respond(interaction, lambda table: poisons.info(shared(table, share), poison))
+    await respond(interaction, lambda unit: poisons.info(shared(unit, share), poison))
 
 
 @group.command(name="list", description="All the poisons, built in and homebrew")
@@ -261,7 +264,7 @@ async def odds(
     }
     question = forecast.Question(poison, character, resists, servings, injected)
     async with guarded(interaction):
-        who, stakes = await perform(interaction, lambda table: forecast.stakes(table, question))
+        who, stakes = await perform(interaction, lambda unit: forecast.stakes(unit, question))
         await defer(interaction)
         forecaster, guild = interaction.client.forecaster, interaction.guild_id or 0
         found, chart = await forecaster.odds(guild, stakes), await forecaster.chart(guild, stakes)

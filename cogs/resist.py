@@ -6,12 +6,12 @@ from typing import Any, Literal, NamedTuple
 from discord import app_commands
 
 from bot.engine.basics import signed
-from bot.engine.roll import MODIFIERS, TITLES, Kind
+from bot.engine.roll import MODIFIERS, TITLES, RollKind
 from bot.engine.targets import DISORIENTED
-from bot.game import resisting
-from cogs.options import OwnCharacter
-from cogs.origin import Interaction
-from cogs.replies import respond
+from bot.game.actions import resisting
+from bot.interactions.options import OwnCharacter
+from bot.interactions.origin import Interaction
+from bot.interactions.replies import respond
 
 Care = Literal["helped to stay awake", "first aid", "paramedic", "emergency care"]
 
@@ -42,16 +42,16 @@ _BLOOD_AND_CARE = {
     "half_blood": _listed("half blood lost", "Half the blood lost"),
     "care": Option(Care | None, None, "The best care given: +10, +20, +30 or +50"),
 }
-_OWN: dict[Kind, tuple[str, dict[str, Option]]] = {
-    Kind.POISON: ("toxins, drugs and gases", {}),
-    Kind.STUN: (
+_OWN: dict[RollKind, tuple[str, dict[str, Option]]] = {
+    RollKind.POISON: ("toxins, drugs and gases", {}),
+    RollKind.STUN: (
         "stunning blows",
         {
             "knockbacks": _listed("knockback or fall", "Knockbacks and falls", stacks=True),
             "red": _listed("Red from the hit", stacks=True),
         },
     ),
-    Kind.DISTRACTION: (
+    RollKind.DISTRACTION: (
         "whatever breaks concentration",
         {
             "noise": _listed("noise or lights"),
@@ -61,8 +61,8 @@ _OWN: dict[Kind, tuple[str, dict[str, Option]]] = {
             "after_stun": Option(bool, True, "Set to False if a Stun roll just made is unrelated"),
         },
     ),
-    Kind.MAGIC: ("spells", {}),
-    Kind.KNOCKOUT: (
+    RollKind.MAGIC: ("spells", {}),
+    RollKind.KNOCKOUT: (
         "passing out, and to wake",
         _BLOOD_AND_CARE
         | {
@@ -70,13 +70,13 @@ _OWN: dict[Kind, tuple[str, dict[str, Option]]] = {
             "red_given_up": _listed("Red given up", "Red given up in a knockout blow", stacks=True),
         },
     ),
-    Kind.DEATH: ("dying", _BLOOD_AND_CARE),
-    Kind.PRIMAL_NATURE: ("fear, charm, torture and a poison's lasting effect", {}),
+    RollKind.DEATH: ("dying", _BLOOD_AND_CARE),
+    RollKind.PRIMAL_NATURE: ("fear, charm, torture and a poison's lasting effect", {}),
 }
 
 
 def _command(
-    kind: Kind, against: str, own: dict[str, Option]
+    kind: RollKind, against: str, own: dict[str, Option]
 ) -> app_commands.Command[Any, ..., None]:
     async def callback(interaction: Interaction, **given: Any) -> None:
         circumstances = {o.modifier: int(given[name]) for name, o in own.items() if o.modifier}

@@ -3,15 +3,15 @@
 import discord
 from discord.ext import commands
 
-from bot.game import limits
+from bot.game.core import limits
 from bot.store import upkeep
 from bot.store.database import Db
 from bot.tasks.alarm import now
-from bot.tasks.host import Host
+from bot.tasks.base_client import BaseClient
 
 
 class Servers(commands.Cog):
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: BaseClient) -> None:
         self._host = host
 
     @commands.Cog.listener("on_ready")

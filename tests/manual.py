@@ -4,9 +4,9 @@ from pathlib import Path
 
 from discord import app_commands
 
-from bot.cards import help
-from bot.cards.odds import percent
-from bot.cards.poisons import levels
+from bot.cards.views import help
+from bot.cards.views.odds import percent
+from bot.cards.views.poisons import levels
 from bot.client import create_bot
 from bot.engine import odds
 from bot.engine.basics import signed

@@ -9,7 +9,7 @@ import discord
 import simcord
 from simcord.components import walk_components
 
-from bot.cards.text import plain
+from bot.cards.kit.text import plain
 from bot.client import create_bot
 from bot.store import campaigns, characters
 

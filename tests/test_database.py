@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from bot import config, dice
-from bot.cli import main
+from bot import dice
+from bot.cli import config, main
 from bot.engine.basics import Refusal
 from bot.poisons import files
 from bot.store import database

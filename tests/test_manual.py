@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from bot.cards import help
-from bot.cards.text import plain
+from bot.cards.kit.text import plain
+from bot.cards.views import help
 from tests import manual
 
 

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.async_api import expect
 
-from bot import playground
+from bot.playground import server as playground
 from tests.browser import CHROMIUM, browser
 from tests.table import Dice
 

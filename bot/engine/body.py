@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from msgspec import field
 from msgspec.structs import replace
 
 from bot.engine.basics import Count, Name, Number, Record, Text, Time
@@ -9,8 +10,8 @@ from bot.engine.course import Course
 from bot.engine.levels import Level, Tier
 from bot.engine.names import key
 from bot.engine.poison import Poison
-from bot.engine.roll import Kind
-from bot.engine.sheet import Resist, Sheet, Stat, Vital, Word
+from bot.engine.roll import RollKind
+from bot.engine.sheet import LabelledEnum, Resist, Sheet, Stat, Vital
 from bot.engine.span import ROUND
 
 
@@ -63,12 +64,12 @@ class Penalty(Standing, frozen=True, kw_only=True):
     grim: bool = False
 
 
-class Reaction(Standing, frozen=True, kw_only=True):
+class OpenTier(Standing, frozen=True, kw_only=True):
     """The tier that a failure brought on. It changes no number until the GM picks from it."""
 
     level: Level
     tier: Tier
-    called: Kind | None = None
+    called: RollKind | None = None
     asks_damage: bool = False
     chosen: bool = False
     picked: tuple[Name, ...] = ()
@@ -77,7 +78,7 @@ class Reaction(Standing, frozen=True, kw_only=True):
 class Call(Record, frozen=True):
     """A Knockout or Death roll that must be made before any other."""
 
-    kind: Kind
+    kind: RollKind
     at: Time
     poison: Name = ""
     modifier: Number = 0
@@ -100,7 +101,7 @@ class Stun(Record, frozen=True):
     failed: bool
 
 
-class Condition(Word):
+class Condition(LabelledEnum):
     AWAKE = "awake"
     UNCONSCIOUS = "unconscious"
     DYING = "dying"
@@ -110,7 +111,7 @@ class Condition(Word):
 class Body(Record, frozen=True):
     poisonings: tuple[Poisoning, ...] = ()
     calls: tuple[Call, ...] = ()
-    reactions: tuple[Reaction, ...] = ()
+    tiers: tuple[OpenTier, ...] = field(default=(), name="reactions")
     penalties: tuple[Penalty, ...] = ()
     damage: Count = 0
     red: Count = 0
@@ -134,29 +135,29 @@ class Body(Record, frozen=True):
                 return poisoning
         return None
 
-    def unchosen(self, at: int) -> list[Reaction]:
-        return [each for each in self.reactions if not each.chosen and each.stands(at)]
+    def unchosen(self, at: int) -> list[OpenTier]:
+        return [each for each in self.tiers if not each.chosen and each.stands(at)]
 
 
 class Victim(Record, frozen=True):
     """Whom the rules act on.
 
-    A secret poisoning runs in a body of its own, laid over the one that the players know: what is
-    `beneath` counts in its rolls, and nothing that it does reaches there before the reveal.
+    A secret poisoning runs in a body of its own, laid over the one that the players know. All in
+    that counts in its rolls, and nothing that it does reaches there before the reveal.
     """
 
     sheet: Sheet
     body: Body = Body()
-    beneath: Body | None = None
+    open_body: Body | None = None
     round_length: int = ROUND
 
     @property
     def bodies(self) -> tuple[Body, ...]:
-        return (self.body,) if self.beneath is None else (self.beneath, self.body)
+        return (self.body,) if self.open_body is None else (self.open_body, self.body)
 
     @property
     def red(self) -> int:
-        return self.body.red + (self.beneath.red if self.beneath else 0)
+        return self.body.red + (self.open_body.red if self.open_body else 0)
 
     @property
     def hitpoints(self) -> int:
@@ -170,7 +171,9 @@ class Victim(Record, frozen=True):
         """Those that stand. A called roll never takes what was picked for its own failure."""
         excused = call.failure if call and call.failure else None
         own = [p for p in self.body.penalties if p.stands(at) and p.failure != excused]
-        return [p for p in self.beneath.penalties if p.stands(at)] + own if self.beneath else own
+        return (
+            [p for p in self.open_body.penalties if p.stands(at)] + own if self.open_body else own
+        )
 
     def dated(self, at: int) -> int:
         """Time stands still for the dying, so a roll that arises meanwhile dates from its start."""
@@ -182,9 +185,9 @@ class Victim(Record, frozen=True):
             sheet = sheet.with_stat(Stat.FORTITUDE, 1)
         return sheet.vital(Vital.RED_LIMIT)
 
-    def having(self, **changes: Any) -> "Victim":
-        return Victim(self.sheet, replace(self.body, **changes), self.beneath, self.round_length)
+    def with_body(self, **changes: Any) -> "Victim":
+        return Victim(self.sheet, replace(self.body, **changes), self.open_body, self.round_length)
 
-    def swapping(self, old: Poisoning, new: Poisoning) -> "Victim":
+    def with_poisoning(self, old: Poisoning, new: Poisoning) -> "Victim":
         poisonings = [new if each is old else each for each in self.body.poisonings]
-        return self.having(poisonings=tuple(poisonings))
+        return self.with_body(poisonings=tuple(poisonings))

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from bot.engine.body import Body, Call, Condition, Reaction, Unconscious, Victim
+from bot.engine.body import Body, Call, Condition, OpenTier, Unconscious, Victim
 from bot.engine.events import Agony, Became, Called, Event, Hurt, Step
 from bot.engine.levels import Level, Tier
-from bot.engine.roll import Kind
+from bot.engine.roll import RollKind
 from bot.engine.sheet import LARGEST
 from bot.engine.span import HOUR
 
@@ -14,11 +14,11 @@ def hurt(victim: Victim, damage: int, red: int, at: int) -> Step:
     if not (damage or red):
         return victim, []
     body = victim.body
-    victim = victim.having(
+    victim = victim.with_body(
         damage=body.damage + min(damage, victim.hitpoints), red=min(body.red + red, LARGEST)
     )
-    if red and victim.beneath:
-        victim = victim.having(red_at_limit=reaches_red_limit(victim, red, at))
+    if red and victim.open_body:
+        victim = victim.with_body(red_at_limit=reaches_red_limit(victim, red, at))
     return victim, [Hurt(damage, red, victim.hitpoints, victim.red, victim.red_limit(at))]
 
 
@@ -31,23 +31,25 @@ def wound(victim: Victim, damage: int, red: int, at: int, poison: str = "") -> S
     victim, events = hurt(victim, damage, red, at)
     if not reaches_red_limit(victim, red, at):
         return victim, events
-    victim, called = call(victim, Call(Kind.DEATH, at, poison))
+    victim, called = call(victim, Call(RollKind.DEATH, at, poison))
     return victim, events + called
 
 
 def call(victim: Victim, roll: Call) -> Step:
-    if roll.kind is Kind.KNOCKOUT and victim.is_unconscious:
+    if roll.kind is RollKind.KNOCKOUT and victim.is_unconscious:
         return victim, []
     roll = replace(roll, at=victim.dated(roll.at))
-    return victim.having(calls=(*victim.body.calls, roll)), [Called(roll.kind, roll.modifier)]
+    return victim.with_body(calls=(*victim.body.calls, roll)), [Called(roll.kind, roll.modifier)]
 
 
 def without_knockouts(victim: Victim) -> Victim:
-    return victim.having(calls=tuple(c for c in victim.body.calls if c.kind is not Kind.KNOCKOUT))
+    return victim.with_body(
+        calls=tuple(c for c in victim.body.calls if c.kind is not RollKind.KNOCKOUT)
+    )
 
 
 def knock_out(victim: Victim, at: int, modifier: int = 0) -> Step:
-    victim = without_knockouts(victim).having(unconscious=Unconscious(at + HOUR, modifier))
+    victim = without_knockouts(victim).with_body(unconscious=Unconscious(at + HOUR, modifier))
     return victim, [Became(Condition.UNCONSCIOUS)]
 
 
@@ -56,7 +58,7 @@ def wake(victim: Victim, at: int) -> Step:
     events: list[Event] = [Became(Condition.AWAKE)]
     agonies = [each for each in body.penalties if each.crippling_on_waking and each.stands(at)]
     reactions = [
-        Reaction(
+        OpenTier(
             level=Level.DANGEROUS,
             tier=Tier.CRIPPLING,
             poison=agony.poison,
@@ -67,17 +69,17 @@ def wake(victim: Victim, at: int) -> Step:
     ]
     if reactions:
         events.append(Agony())
-    victim = victim.having(
+    victim = victim.with_body(
         unconscious=None,
         penalties=tuple(each for each in body.penalties if not each.crippling_on_waking),
-        reactions=(*body.reactions, *reactions),
+        tiers=(*body.tiers, *reactions),
         failures=body.failures + len(reactions),
     )
     return victim, events
 
 
 def start_dying(victim: Victim, failed: Call) -> Step:
-    return victim.having(dying=failed), [Became(Condition.DYING)]
+    return victim.with_body(dying=failed), [Became(Condition.DYING)]
 
 
 def stop_dying(victim: Victim, at: int) -> Victim:
@@ -117,7 +119,7 @@ def redated(body: Body, seconds: int) -> Body:
     body = delayed(body, seconds)
     return replace(
         body,
-        reactions=tuple(replace(each, until=later(each.until)) for each in body.reactions),
+        tiers=tuple(replace(each, until=later(each.until)) for each in body.tiers),
         penalties=tuple(replace(each, until=later(each.until)) for each in body.penalties),
         unconscious=body.unconscious and replace(body.unconscious, last_revival=None),
         dying=body.dying and replace(body.dying, at=body.dying.at + seconds),

@@ -3,7 +3,7 @@
 from bot.engine.basics import Count, Number, Record
 from bot.engine.levels import FEELINGS, LEVELS, Level
 from bot.engine.poison import NO_EFFECT, Effect, Poison
-from bot.engine.roll import Kind
+from bot.engine.roll import RollKind
 
 DRIFT = 10
 OWN_EFFECTS = ("First Effect", "failures felt", "worst level")
@@ -49,9 +49,9 @@ def own_penalties(poison: Poison, course: Course, *, on_poison: bool) -> tuple[i
     )
 
 
-def called_for(felt: Level, *, red_reaches_limit: bool) -> tuple[Kind | None, int]:
+def called_for(felt: Level, *, red_reaches_limit: bool) -> tuple[RollKind | None, int]:
     """The one roll that a failure calls for, with its modifier."""
     feeling = FEELINGS[felt]
-    if red_reaches_limit and feeling.roll is not Kind.DEATH:
-        return Kind.DEATH, 0
+    if red_reaches_limit and feeling.roll is not RollKind.DEATH:
+        return RollKind.DEATH, 0
     return feeling.roll, feeling.modifier

@@ -8,15 +8,15 @@ from bot.engine.basics import Count, Name, Number, Record, Text, Time
 from bot.engine.body import Condition, Victim
 from bot.engine.levels import Level
 from bot.engine.poison import Effect
-from bot.engine.roll import Kind, Roll
+from bot.engine.roll import Roll, RollKind
 from bot.engine.span import Span
 
 
-class _Event(Record, frozen=True, tag=True):
-    pass
+class _Event(Record, frozen=True):
+    """Each kind has a `tag`, which is stored and so never changes."""
 
 
-class Exposed(_Event, frozen=True):
+class Exposed(_Event, frozen=True, tag="Exposed"):
     poison: Name
     level: Level
     servings: Count
@@ -26,24 +26,24 @@ class Exposed(_Event, frozen=True):
     joined: bool = False  # More of a poison whose active rolls were running.
 
 
-class Rolled(_Event, frozen=True):
+class Rolled(_Event, frozen=True, tag="Rolled"):
     roll: Roll
     die: Annotated[int, Meta(ge=0, le=99)] | None  # None: passed with Chakra.
     success: bool
 
 
-class Felt(_Event, frozen=True):
+class Felt(_Event, frozen=True, tag="Felt"):
     level: Level
 
 
-class Struck(_Event, frozen=True):
+class Struck(_Event, frozen=True, tag="Struck"):
     """One of the poison's own effects."""
 
     effect: Effect
     first: bool = False
 
 
-class Hurt(_Event, frozen=True):
+class Hurt(_Event, frozen=True, tag="Hurt"):
     damage: Count
     red: Count
     hitpoints: Count
@@ -51,38 +51,38 @@ class Hurt(_Event, frozen=True):
     red_limit: Count
 
 
-class Called(_Event, frozen=True):
-    kind: Kind
+class Called(_Event, frozen=True, tag="Called"):
+    kind: RollKind
     modifier: Number = 0
 
 
-class Continues(_Event, frozen=True):
+class Continues(_Event, frozen=True, tag="Continues"):
     """The poisoning's next roll, and its level while the active rolls last."""
 
     due: Time
     level: Level | None = None
 
 
-class Lingers(_Event, frozen=True):
+class Lingers(_Event, frozen=True, tag="Lingers"):
     """The lasting effect begins."""
 
     all_resists: Number = 0
     text: Text = ""
 
 
-class Gone(_Event, frozen=True):
+class Gone(_Event, frozen=True, tag="Gone"):
     poison: Name
 
 
-class Became(_Event, frozen=True):
+class Became(_Event, frozen=True, tag="Became"):
     condition: Condition
 
 
-class Agony(_Event, frozen=True):
+class Agony(_Event, frozen=True, tag="Agony"):
     """The Crippling tier that a Lethal one brings on waking."""
 
 
-class Noted(_Event, frozen=True):
+class Noted(_Event, frozen=True, tag="Noted"):
     """Any other change, in plain text."""
 
     text: Text

@@ -6,8 +6,8 @@ import msgspec
 
 import data
 from bot.engine.basics import Record
-from bot.engine.roll import Kind
-from bot.engine.sheet import Word
+from bot.engine.roll import RollKind
+from bot.engine.sheet import LabelledEnum
 
 
 class Level(IntEnum):
@@ -31,7 +31,7 @@ class Level(IntEnum):
         return self.name.replace("_", " ").title()
 
 
-class Tier(Word):
+class Tier(LabelledEnum):
     SMALL = "small"
     MAJOR = "major"
     EXTREME = "extreme"
@@ -42,7 +42,7 @@ class Tier(Word):
 class Feeling(Record, frozen=True):
     tier: Tier | None = None
     hours: int | None = None  # None: until the poison is gone.
-    roll: Kind | None = None
+    roll: RollKind | None = None
     modifier: int = 0
     offers_knockout: bool = False
     offers_lethal: bool = False

@@ -12,7 +12,7 @@ from bot.engine.body import Call, Poisoning, Victim
 from bot.engine.course import Course, called_for, fail, own_penalties, succeed
 from bot.engine.levels import LEVELS, Level
 from bot.engine.poison import Poison
-from bot.engine.roll import CRITICAL_SUCCESS, MODIFIERS, Kind, passing_faces
+from bot.engine.roll import CRITICAL_SUCCESS, MODIFIERS, RollKind, passing_faces
 
 # A course less likely than this is dropped. That bounds the work, and all of them together stay
 # far below the ninth decimal place.
@@ -20,7 +20,7 @@ NEGLIGIBLE = 1e-17
 _PER_RED = MODIFIERS["Red"]
 
 
-class Stakes(Record, frozen=True):
+class OddsInput(Record, frozen=True):
     """All that the odds depend on. The targets leave out drift, own effects and Red."""
 
     poison: Poison
@@ -33,7 +33,7 @@ class Stakes(Record, frozen=True):
     red: int
     red_limit: int
     awake: bool
-    call: tuple[Kind, int] | None  # A Knockout or Death that is waiting, with its modifier.
+    call: tuple[RollKind, int] | None  # A Knockout or Death that is waiting, with its modifier.
     lasting_interval: int
 
 
@@ -48,23 +48,23 @@ class Odds(Record, frozen=True):
     levels: tuple[tuple[float, ...], ...]  # Before the first roll and after each, among the living.
 
 
-def stakes(victim: Victim, poisoning: Poisoning, at: int) -> Stakes:
+def stakes(victim: Victim, poisoning: Poisoning, at: int) -> OddsInput:
     """The character as they are now: standing penalties are taken to last, and none to be added."""
     fresh = replace(
         poisoning, course=Course(poisoning.course.level), rolled=0, active_resists=1, due=at
     )
-    bare = victim.swapping(poisoning, fresh).having(red=0)
+    bare = victim.with_poisoning(poisoning, fresh).with_body(red=0)
     poison = targets.roll_for(bare, at, fresh)
-    knockout = targets.roll_for(bare, at, Call(Kind.KNOCKOUT, at))
+    knockout = targets.roll_for(bare, at, Call(RollKind.KNOCKOUT, at))
     calls = [call for call in victim.body.calls if call.poison == poisoning.poison.name]
-    return Stakes(
+    return OddsInput(
         poisoning.poison,
         poisoning.course,
         rolls_left=poisoning.active_resists - poisoning.rolled,
         lasting_failures=poisoning.lasting_failures,
         resist_poison=None if poison.doomed else poison.target,
         resist_knockout=None if knockout.doomed else knockout.target,
-        resist_primal=targets.plain_roll(bare, Kind.PRIMAL_NATURE, at).target,
+        resist_primal=targets.plain_roll(bare, RollKind.PRIMAL_NATURE, at).target,
         red=victim.body.red,
         red_limit=victim.red_limit(at) - bare.red,
         awake=not victim.is_unconscious,
@@ -87,7 +87,7 @@ class _Node:
 
 
 class _Walk:
-    def __init__(self, stakes: Stakes) -> None:
+    def __init__(self, stakes: OddsInput) -> None:
         self.stakes = stakes
         self.nodes: dict[tuple[Course, int], _Node] = {}
 
@@ -115,20 +115,20 @@ class _Walk:
     def penalty(self, course: Course, red: int, *, on_poison: bool = False) -> int:
         return sum(own_penalties(self.stakes.poison, course, on_poison=on_poison)) + _PER_RED * red
 
-    def risks(self, node: _Node, kind: Kind | None, modifier: int) -> tuple[float, float]:
+    def risks(self, node: _Node, kind: RollKind | None, modifier: int) -> tuple[float, float]:
         """The chances that a called roll is a failed Death, and a failed Knockout."""
         if kind is None:
             return 0.0, 0.0
         modifier += self.penalty(node.course, node.red)
         risk = 1 - _chance(self.stakes.resist_knockout, modifier)
-        return (risk, 0.0) if kind is Kind.DEATH else (0.0, risk)
+        return (risk, 0.0) if kind is RollKind.DEATH else (0.0, risk)
 
 
 def _chance(target: int | None, modifier: int) -> float:
     return passing_faces(CRITICAL_SUCCESS if target is None else target + modifier) / 100
 
 
-def calculate(stakes: Stakes) -> Odds:
+def calculate(stakes: OddsInput) -> Odds:
     """Waking needs no model: Knockout is counted once, and nothing else depends on being awake."""
     walk = _Walk(stakes)
     start = walk.node(stakes.course, stakes.red)

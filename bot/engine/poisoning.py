@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from bot.engine import condition
 from bot.engine.basics import Record, Refusal, within
-from bot.engine.body import Call, Poisoning, Reaction, Victim
+from bot.engine.body import Call, OpenTier, Poisoning, Victim
 from bot.engine.course import Course, called_for, fail, succeed
 from bot.engine.events import Continues, Event, Exposed, Felt, Gone, Lingers, Step, Struck
 from bot.engine.levels import FEELINGS, Level
@@ -56,9 +56,9 @@ def expose(victim: Victim, poison: Poison, dose: Dose, at: int) -> Step:
     if dose.recent is not None:
         new = replace(new, recent=dose.recent)
     if running:
-        victim = victim.swapping(running, new)
+        victim = victim.with_poisoning(running, new)
     else:
-        victim = victim.having(poisonings=(*body.poisonings, new))
+        victim = victim.with_body(poisonings=(*body.poisonings, new))
     name, duration, level = new.poison.name, new.poison.duration, new.course.level
     return victim, [
         Exposed(name, level, new.servings, new.active_resists, duration, new.due, joins)
@@ -74,7 +74,7 @@ def active_resist(victim: Victim, poisoning: Poisoning, success: bool) -> Step:
     else:
         victim, course, events = _failure(victim, poisoning, red)
     after = replace(poisoning, course=course, rolled=poisoning.rolled + 1)
-    victim, onward = _schedule(victim.swapping(poisoning, after), after, at)
+    victim, onward = _schedule(victim.with_poisoning(poisoning, after), after, at)
     return victim, events + onward
 
 
@@ -99,8 +99,8 @@ def _failure(victim: Victim, poisoning: Poisoning, red: int) -> tuple[Victim, Co
 
     body, feeling = victim.body, FEELINGS[felt]
     if feeling.tier is None:
-        return victim.having(failures=failure), course, events
-    reaction = Reaction(
+        return victim.with_body(failures=failure), course, events
+    reaction = OpenTier(
         level=felt,
         tier=feeling.tier,
         poison=poison.name,
@@ -110,9 +110,9 @@ def _failure(victim: Victim, poisoning: Poisoning, red: int) -> tuple[Victim, Co
         asks_damage=first.asks_damage or each.asks_damage,
     )
     recently = {name: when for name, when in body.last_felt.items() if at - when <= RECENTLY}
-    victim = victim.having(
+    victim = victim.with_body(
         failures=failure,
-        reactions=(*body.reactions, reaction),
+        tiers=(*body.tiers, reaction),
         last_felt=recently | {key(poison.name)[:100]: at},
     )
     return victim, course, events
@@ -128,7 +128,7 @@ def lasting_check(victim: Victim, poisoning: Poisoning, success: bool) -> Step:
         return victim, events + gone
     due = at + poison.lasting.every.length(victim.round_length)
     after = replace(poisoning, due=due, lasting_failures=poisoning.lasting_failures + 1)
-    return victim.swapping(poisoning, after), [*events, Continues(due)]
+    return victim.with_poisoning(poisoning, after), [*events, Continues(due)]
 
 
 def _seep(victim: Victim, poison: str) -> tuple[Victim, int]:
@@ -139,7 +139,7 @@ def _seep(victim: Victim, poison: str) -> tuple[Victim, int]:
         return victim, 0
     left = [replace(p, slow_red=p.slow_red - 1) if p in seeping else p for p in penalties]
     spent = [replace(each, slow_red=0) for each in seeping]
-    return victim.having(penalties=tuple(p for p in left if p not in spent)), len(seeping)
+    return victim.with_body(penalties=tuple(p for p in left if p not in spent)), len(seeping)
 
 
 def _schedule(victim: Victim, poisoning: Poisoning, at: int) -> Step:
@@ -147,20 +147,20 @@ def _schedule(victim: Victim, poisoning: Poisoning, at: int) -> Step:
     poison = poisoning.poison
     if not poisoning.is_lasting:
         due = at + poison.duration.length(victim.round_length)
-        victim = victim.swapping(poisoning, replace(poisoning, due=due))
+        victim = victim.with_poisoning(poisoning, replace(poisoning, due=due))
         return victim, [Continues(due, poisoning.course.level)]
     if poisoning.course.worst is None:
         return _leave(victim, poisoning)
     due = at + poison.lasting.every.length(victim.round_length)
-    victim = victim.swapping(poisoning, replace(poisoning, due=due, holds=False))
+    victim = victim.with_poisoning(poisoning, replace(poisoning, due=due, holds=False))
     return victim, [Lingers(poison.lasting.all_resists, poison.lasting.text), Continues(due)]
 
 
 def _leave(victim: Victim, poisoning: Poisoning) -> Step:
     body, name = victim.body, poisoning.poison.name
-    victim = victim.having(
+    victim = victim.with_body(
         poisonings=tuple(each for each in body.poisonings if each is not poisoning),
-        reactions=tuple(r for r in body.reactions if r.poison != name or r.until is not None),
+        tiers=tuple(r for r in body.tiers if r.poison != name or r.until is not None),
         penalties=tuple(p for p in body.penalties if p.poison != name or p.until is not None),
     )
     return victim, [Gone(name)]
@@ -168,7 +168,7 @@ def _leave(victim: Victim, poisoning: Poisoning) -> Step:
 
 def cure(victim: Victim, poisoning: Poisoning) -> Step:
     calls = tuple(each for each in victim.body.calls if each.poison != poisoning.poison.name)
-    return _leave(victim.having(calls=calls), poisoning)
+    return _leave(victim.with_body(calls=calls), poisoning)
 
 
 def at_level(poisoning: Poisoning, level: Level) -> Poisoning:
@@ -182,9 +182,9 @@ def set_rolls_left(victim: Victim, poisoning: Poisoning, left: int, at: int) -> 
     within("Rolls left", left, 0, MOST_ACTIVE_RESISTS)
     after = replace(poisoning, active_resists=poisoning.rolled + left)
     if after.is_lasting == poisoning.is_lasting:
-        return victim.swapping(poisoning, after), []
+        return victim.with_poisoning(poisoning, after), []
     after = replace(after, lasting_failures=0)
-    return _schedule(victim.swapping(poisoning, after), after, at)
+    return _schedule(victim.with_poisoning(poisoning, after), after, at)
 
 
 def release(victim: Victim, stepping_from: int | None = None) -> Victim:
@@ -207,4 +207,4 @@ def release(victim: Victim, stepping_from: int | None = None) -> Victim:
     calls = (
         replace(c, at=now) if now is not None and c.poison in holding else c for c in body.calls
     )
-    return victim.having(poisonings=tuple(map(released, body.poisonings)), calls=tuple(calls))
+    return victim.with_body(poisonings=tuple(map(released, body.poisonings)), calls=tuple(calls))

@@ -6,7 +6,7 @@ from bot.engine import condition, poisoning, targets
 from bot.engine.basics import Refusal, within
 from bot.engine.body import Penalty, Stun, Victim
 from bot.engine.events import Became, Continues, Event, Noted, Rolled, Step
-from bot.engine.roll import MODIFIERS, RESIST_OF, Kind, Roll, listed
+from bot.engine.roll import MODIFIERS, RESIST_OF, Roll, RollKind, listed
 from bot.engine.sheet import Resist, Vital
 from bot.engine.span import HOUR
 
@@ -26,18 +26,18 @@ def _consequences(victim: Victim, roll: Roll, success: bool) -> Step:
     body = victim.body
     if roll.plain:
         return _carry_stun(victim, roll, success), []
-    if roll.kind in (Kind.POISON, Kind.LASTING):
+    if roll.kind in (RollKind.POISON, RollKind.LASTING):
         running = body.poisoning(roll.poison)
         assert running
         check = poisoning.lasting_check if running.is_lasting else poisoning.active_resist
         return check(victim, running, success)
-    if roll.kind is Kind.WAKE:
+    if roll.kind is RollKind.WAKE:
         return _try_to_wake(victim, roll, success)
     call = body.calls[0]
-    victim = victim.having(calls=body.calls[1:])
+    victim = victim.with_body(calls=body.calls[1:])
     if success:
         return victim, []
-    if roll.kind is Kind.DEATH:
+    if roll.kind is RollKind.DEATH:
         return condition.start_dying(victim, call)
     return condition.knock_out(victim, roll.at, call.modifier)
 
@@ -49,7 +49,7 @@ def _try_to_wake(victim: Victim, roll: Roll, success: bool) -> Step:
         return condition.wake(victim, roll.at)
     # An early try, when someone revives them, leaves the hourly one where it is.
     due = asleep.due + HOUR if roll.at >= asleep.due else asleep.due
-    victim = victim.having(unconscious=replace(asleep, due=due, tries=asleep.tries + 1))
+    victim = victim.with_body(unconscious=replace(asleep, due=due, tries=asleep.tries + 1))
     return victim, [Continues(due)]
 
 
@@ -61,29 +61,29 @@ def revival(victim: Victim, at: int) -> tuple[Victim, Roll]:
     if asleep.last_revival is not None and at - asleep.last_revival < victim.round_length:
         raise Refusal("Someone has already tried to revive them this round.")
     asleep = replace(asleep, last_revival=at)
-    victim = victim.having(unconscious=asleep)
+    victim = victim.with_body(unconscious=asleep)
     return victim, targets.roll_for(victim, min(at, asleep.due), asleep)
 
 
 def _carry_stun(victim: Victim, roll: Roll, success: bool) -> Victim:
-    if roll.kind is Kind.DISTRACTION:
-        return victim.having(stun=None)
-    if roll.kind is not Kind.STUN:
+    if roll.kind is RollKind.DISTRACTION:
+        return victim.with_body(stun=None)
+    if roll.kind is not RollKind.STUN:
         return victim
     # Standing penalties count in the Distraction roll anyway; only this blow's carry over.
-    standing = targets.plain_roll(victim, Kind.STUN, roll.at).terms
+    standing = targets.plain_roll(victim, RollKind.STUN, roll.at).terms
     penalty = sum(min(0, value) for _, value in roll.terms[len(standing) :])
-    return victim.having(stun=Stun(roll.at, penalty, not success))
+    return victim.with_body(stun=Stun(roll.at, penalty, not success))
 
 
 def _forget_expired(victim: Victim, at: int) -> Victim:
     body = victim.body
-    if not [s for s in body.reactions + body.penalties if s.until is not None and s.until <= at]:
+    if not [s for s in body.tiers + body.penalties if s.until is not None and s.until <= at]:
         return victim
     due = targets.next_due(victim)
     at = at if due is None else min(at, due)  # An overdue roll still takes those of its own time.
-    return victim.having(
-        reactions=tuple(each for each in body.reactions if each.stands(at)),
+    return victim.with_body(
+        tiers=tuple(each for each in body.tiers if each.stands(at)),
         penalties=tuple(each for each in body.penalties if each.stands(at)),
     )
 
@@ -111,7 +111,7 @@ def cheat_death(victim: Victim, at: int) -> Step:
 
 
 def _bars(victim: Victim, roll: Roll) -> list[Penalty]:
-    called = victim.body.calls and not roll.plain and roll.kind is not Kind.WAKE
+    called = victim.body.calls and not roll.plain and roll.kind is not RollKind.WAKE
     return victim.penalties(roll.at, victim.body.calls[0] if called else None)
 
 
@@ -124,7 +124,7 @@ def _spend_chakra(victim: Victim, bars: list[Penalty], resist: Resist, poison: s
     victim = replace(victim, sheet=victim.sheet.spending(Vital.CHAKRA, 1))
     bonus = Penalty(text="Chakra", poison=poison, resists={resist: MODIFIERS["Chakra"]})
     if victim.body.poisoning(poison) and bonus not in victim.body.penalties:
-        return victim.having(penalties=(*victim.body.penalties, bonus))
+        return victim.with_body(penalties=(*victim.body.penalties, bonus))
     return victim
 
 

@@ -5,12 +5,12 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from bot.engine import condition
-from bot.engine.body import Body, Call, Penalty, Poisoning, Reaction, Victim
+from bot.engine.body import Body, Call, OpenTier, Penalty, Poisoning, Victim
 from bot.engine.events import Continues, Step
 from bot.engine.poisoning import MOST_SERVINGS
-from bot.engine.roll import Kind
+from bot.engine.roll import RollKind
 
-_FromFailure = TypeVar("_FromFailure", Call, Penalty, Reaction)
+_FromFailure = TypeVar("_FromFailure", Call, Penalty, OpenTier)
 
 
 def reveal(victim: Victim, secret: Body, at: int) -> Step:
@@ -30,18 +30,20 @@ def reveal(victim: Victim, secret: Body, at: int) -> Step:
             for each in things
         )
 
-    calls = [c for c in renumbered(secret.calls) if c.kind is Kind.DEATH or not body.unconscious]
+    calls = [
+        c for c in renumbered(secret.calls) if c.kind is RollKind.DEATH or not body.unconscious
+    ]
     last_felt = sorted([*body.last_felt.items(), *secret.last_felt.items()], key=lambda f: f[1])
-    victim = victim.having(
+    victim = victim.with_body(
         poisonings=body.poisonings if twin else body.poisonings + secret.poisonings,
         calls=(*body.calls, *calls),
-        reactions=body.reactions + renumbered(secret.reactions),
+        tiers=body.tiers + renumbered(secret.tiers),
         penalties=body.penalties + renumbered(secret.penalties),
         failures=body.failures + secret.failures,
         last_felt=dict(last_felt),
     )
     if twin:
-        victim = victim.swapping(twin, _merged(twin, secret.poisonings[0]))
+        victim = victim.with_poisoning(twin, _merged(twin, secret.poisonings[0]))
 
     poison = (twin or secret.poisonings[0]).poison.name if secret.poisonings else ""
     if secret.red_at_limit:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 import data
 from bot.engine.basics import Count, Name, Number, Record, Time
-from bot.engine.sheet import Resist, Word
+from bot.engine.sheet import LabelledEnum, Resist
 
 Dice = Callable[[], int]
 Term = tuple[Name, Number]
@@ -18,7 +18,7 @@ CRITICAL_FAILURE = 99
 MODIFIERS: dict[str, int] = data.read("tables")["modifiers"]
 
 
-class Kind(Word):
+class RollKind(LabelledEnum):
     POISON = "poison"
     KNOCKOUT = "knockout"
     DEATH = "death"
@@ -31,12 +31,12 @@ class Kind(Word):
 
 
 # The `/resist` that answers each kind of roll, and the number on the sheet that it starts from.
-ANSWERED_BY = {kind: kind for kind in Kind} | {
-    Kind.LASTING: Kind.PRIMAL_NATURE,
-    Kind.WAKE: Kind.KNOCKOUT,
+ANSWERED_BY = {kind: kind for kind in RollKind} | {
+    RollKind.LASTING: RollKind.PRIMAL_NATURE,
+    RollKind.WAKE: RollKind.KNOCKOUT,
 }
 RESIST_OF = {
-    kind: Resist.KNOCKOUT if answer is Kind.DEATH else Resist(answer.value)
+    kind: Resist.KNOCKOUT if answer is RollKind.DEATH else Resist(answer.value)
     for kind, answer in ANSWERED_BY.items()
 }
 TITLES = {kind: f"Resist {answer.label}" for kind, answer in ANSWERED_BY.items()}
@@ -52,7 +52,7 @@ def passing_faces(target: int) -> int:
 
 
 class Roll(Record, frozen=True):
-    kind: Kind
+    kind: RollKind
     at: Time
     terms: Annotated[tuple[Term, ...], Meta(min_length=1)]
     poison: Name = ""

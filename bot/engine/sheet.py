@@ -17,7 +17,7 @@ BASE_CHAKRA = 4
 LARGEST = 999  # No sheet comes near it; it catches a slip of the finger.
 
 
-class Word(StrEnum):
+class LabelledEnum(StrEnum):
     """One of the book's terms."""
 
     @property
@@ -25,7 +25,7 @@ class Word(StrEnum):
         return self.replace("-", " ").title()
 
 
-class Stat(Word):
+class Stat(LabelledEnum):
     FORTITUDE = "fortitude"
     STAMINA = "stamina"
     AGILITY = "agility"
@@ -33,7 +33,7 @@ class Stat(Word):
     WISDOM = "wisdom"
 
 
-class Resist(Word):
+class Resist(LabelledEnum):
     POISON = "poison"
     KNOCKOUT = "knockout"  # One number serves both Knockout and Death.
     STUN = "stun"
@@ -42,7 +42,7 @@ class Resist(Word):
     PRIMAL_NATURE = "primal-nature"
 
 
-class Vital(Word):
+class Vital(LabelledEnum):
     HITPOINTS = "hitpoints"
     RED_LIMIT = "red-limit"
     KI = "ki"

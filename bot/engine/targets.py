@@ -2,7 +2,7 @@
 
 from bot.engine.body import Body, Call, Penalty, Poisoning, Unconscious, Victim
 from bot.engine.course import OWN_EFFECTS, own_penalties
-from bot.engine.roll import RESIST_OF, TITLES, Kind, Roll, Term, listed
+from bot.engine.roll import RESIST_OF, TITLES, Roll, RollKind, Term, listed
 from bot.engine.sheet import SUPPORTING_STAT, Resist, stat_bonus
 from bot.engine.span import MINUTE
 
@@ -15,7 +15,7 @@ Pending = Call | Poisoning | Unconscious
 def pending(victim: Victim) -> list[tuple[int, Pending]]:
     """All that awaits a roll, in the order in which the rolls fall due."""
     body = victim.body
-    if body.dying or (victim.beneath and victim.beneath.dying):
+    if body.dying or (victim.open_body and victim.open_body.dying):
         return []
     if body.calls:
         return [(body.calls[0].at, body.calls[0])]
@@ -23,7 +23,7 @@ def pending(victim: Victim) -> list[tuple[int, Pending]]:
         (each.due, each) for each in body.poisonings if not each.is_held
     ]
     # Added last, so the stable sort puts it after a poisoning's roll at the same time.
-    if body.unconscious and victim.beneath is None:
+    if body.unconscious and victim.open_body is None:
         found.append((body.unconscious.due, body.unconscious))
     if len(found) > 1:
         found.sort(key=lambda due: due[0])
@@ -49,34 +49,40 @@ def roll_for(victim: Victim, at: int, cause: Pending) -> Roll:
         terms, doomed = _standing(victim, cause.kind, at, cause)
         return _roll(cause.kind, at, [*terms, ("level", cause.modifier)], doomed, cause.poison)
     if isinstance(cause, Unconscious):
-        terms, _ = _standing(victim, Kind.WAKE, at)
+        terms, _ = _standing(victim, RollKind.WAKE, at)
         terms += [("level", cause.modifier), listed("tries", cause.tries + 1)]
-        return _roll(Kind.WAKE, at, terms, False, "", cause.tries + 1)
+        return _roll(RollKind.WAKE, at, terms, False, "", cause.tries + 1)
     name = cause.poison.name
     if cause.is_lasting:
-        terms, _ = _standing(victim, Kind.LASTING, at, cause)
+        terms, _ = _standing(victim, RollKind.LASTING, at, cause)
         terms.append(lasting_bonus(cause.lasting_failures))
-        return _roll(Kind.LASTING, at, terms, False, name, cause.lasting_failures + 1)
-    terms, doomed = _standing(victim, Kind.POISON, at, cause)
+        return _roll(RollKind.LASTING, at, terms, False, name, cause.lasting_failures + 1)
+    terms, doomed = _standing(victim, RollKind.POISON, at, cause)
     terms[1:1] = _exposure(victim, cause)
-    return _roll(Kind.POISON, at, terms, doomed, name, cause.rolled + 1, cause.active_resists)
+    return _roll(RollKind.POISON, at, terms, doomed, name, cause.rolled + 1, cause.active_resists)
 
 
 def lasting_bonus(failures: int) -> Term:
     return "earlier failures", listed("tries", failures)[1]
 
 
-def plain_roll(victim: Victim, kind: Kind, at: int, *, after_stun: bool = True) -> Roll:
+def plain_roll(victim: Victim, kind: RollKind, at: int, *, after_stun: bool = True) -> Roll:
     terms, doomed = _standing(victim, kind, at)
     stun = victim.body.stun
-    if kind is Kind.DISTRACTION and after_stun and stun and at - stun.at <= STUN_CARRIES_FOR:
+    if kind is RollKind.DISTRACTION and after_stun and stun and at - stun.at <= STUN_CARRIES_FOR:
         terms.append(("from the Stun roll", stun.penalty))
         doomed = doomed or stun.failed
     return Roll(kind, at, _shown(terms), doomed=doomed, plain=True)
 
 
 def _roll(
-    kind: Kind, at: int, terms: list[Term], doomed: bool, poison: str, number: int = 0, of: int = 0
+    kind: RollKind,
+    at: int,
+    terms: list[Term],
+    doomed: bool,
+    poison: str,
+    number: int = 0,
+    of: int = 0,
 ) -> Roll:
     return Roll(kind, at, _shown(terms), poison, number, of, doomed)
 
@@ -100,7 +106,7 @@ def _exposure(victim: Victim, poisoning: Poisoning) -> list[Term]:
 
 
 def _standing(
-    victim: Victim, kind: Kind, at: int, cause: Call | Poisoning | None = None
+    victim: Victim, kind: RollKind, at: int, cause: Call | Poisoning | None = None
 ) -> tuple[list[Term], bool]:
     """The sheet's number with the standing penalties, and whether the roll fails automatically."""
     resist = RESIST_OF[kind]

@@ -11,9 +11,10 @@ from msgspec.structs import replace
 
 from bot.engine.basics import Record, Refusal
 from bot.engine.roll import Dice
-from bot.game import access, limits, posting, turns
-from bot.game.posting import Reply
-from bot.game.table import STALE, Actor, Table
+from bot.game.core import access, limits, turns
+from bot.game.core.unit_of_work import STALE, Actor, UnitOfWork
+from bot.game.delivery import posting
+from bot.game.delivery.posting import Reply
 from bot.store import campaigns, characters, database, history
 from bot.store.clock import Clock
 from bot.store.database import Db
@@ -54,7 +55,7 @@ def act(
     db: Db,
     request: Request,
     dice: Dice,
-    work: Callable[[Table], T],
+    work: Callable[[UnitOfWork], T],
     reply: Reply | None,
     woken: Wakeups,
 ) -> Outcome[T]:
@@ -68,26 +69,26 @@ def act(
         found = _find(db, request)
     with database.transaction(db):
         campaign = found or campaigns.add(db, _default(request))
-        table = Table(db, campaign, request.real, dice, request.actor, request.place)
+        unit = UnitOfWork(db, campaign, request.real, dice, request.actor, request.place)
         actor = request.actor.id
-        if table.player(actor).pinged:
-            table.update_player(actor, pinged=False)
-        if access.is_gm(table):
-            table.update(last_gm=actor)
-        value = work(table)
-        woken.times += table.expiries
-        for each in (table, *table.others):
+        if unit.player(actor).pinged:
+            unit.update_player(actor, pinged=False)
+        if access.is_gm(unit):
+            unit.update(last_gm=actor)
+        value = work(unit)
+        woken.times += unit.expiries
+        for each in (unit, *unit.others):
             turns.play(each, each.now)
-            _commit(each, reply if each is table and value is None else None, woken)
+            _commit(each, reply if each is unit and value is None else None, woken)
         if reply and reply.post:
-            reply.on_settled(table.campaign)
-    return Outcome(value, table.campaign)
+            reply.on_settled(unit.campaign)
+    return Outcome(value, unit.campaign)
 
 
-def look(db: Db, request: Request, dice: Dice, work: Callable[[Table], T]) -> T:
+def look(db: Db, request: Request, dice: Dice, work: Callable[[UnitOfWork], T]) -> T:
     """Read without writing, or waiting for anyone who is."""
     campaign = _find(db, request) or _default(request)
-    return work(Table(db, campaign, request.real, dice, request.actor, request.place))
+    return work(UnitOfWork(db, campaign, request.real, dice, request.actor, request.place))
 
 
 def tick(db: Db, due: deque[int], real: int, dice: Dice, woken: Wakeups) -> None:
@@ -105,10 +106,10 @@ def _tick(db: Db, id: int, real: int, dice: Dice, woken: Wakeups) -> int:
             campaign = campaigns.get(db, id)
             if campaign is None:  # Deleted since it fell due.
                 return 0
-            table = Table(db, campaign, real, dice)
-            turns.catch_up(table, turns.wake_time(table.campaign) or real)
-            _commit(table, None, woken)
-            return table.rolls
+            unit = UnitOfWork(db, campaign, real, dice)
+            turns.catch_up(unit, turns.wake_time(unit.campaign) or real)
+            _commit(unit, None, woken)
+            return unit.rolls
     except database.Error:
         raise
     except Exception:
@@ -131,47 +132,47 @@ def _default(request: Request) -> Campaign:
     return Campaign(0, request.guild, 0, Clock(request.real))
 
 
-def _commit(table: Table, reply: Reply | None, woken: Wakeups) -> None:
-    db, id = table.db, table.campaign.id
+def _commit(unit: UnitOfWork, reply: Reply | None, woken: Wakeups) -> None:
+    db, id = unit.db, unit.campaign.id
     # A tick always saves, as that is what moves its wake time on.
-    if table.actor.id and not (table.stirred or table.news) and table.campaign == table.found:
-        woken.addresses |= table.reached
+    if unit.actor.id and not (unit.stirred or unit.news) and unit.campaign == unit.found:
+        woken.addresses |= unit.reached
         return
-    turns.settle(table)
-    characters.save(db, filter(None, map(table.characters.get, table.changed)))
-    number = table.campaign.actions + 1
-    entries = [each.entry for each in table.news if each.entry.events and each.logged]
+    turns.settle(unit)
+    characters.save(db, filter(None, map(unit.characters.get, unit.changed)))
+    number = unit.campaign.actions + 1
+    entries = [each.entry for each in unit.news if each.entry.events and each.logged]
     history.append(db, id, number, [replace(e, offers=()) if e.offers else e for e in entries])
-    if action := _undo_record(table, number):
+    if action := _undo_record(unit, number):
         history.record(db, id, action)
-    unpruned = table.campaign.unpruned + len(entries) + 1
+    unpruned = unit.campaign.unpruned + len(entries) + 1
     if unpruned >= limits.PRUNE_EVERY:
         history.prune(db, id, limits.HISTORY, limits.UNDO)
         unpruned = 0
-    posting.queue(table, reply)
-    table.update(actions=number, unpruned=unpruned, seen=table.real)
-    wake_at = turns.wake_time(table.campaign)
+    posting.queue(unit, reply)
+    unit.update(actions=number, unpruned=unpruned, seen=unit.real)
+    wake_at = turns.wake_time(unit.campaign)
     if wake_at is not None:
-        wake_at = max(wake_at, table.real + (0 if table.actor.id else PACE))
+        wake_at = max(wake_at, unit.real + (0 if unit.actor.id else PACE))
         woken.times.append(wake_at)
-    campaigns.save(db, table.campaign, wake_at)
-    woken.addresses |= table.reached
+    campaigns.save(db, unit.campaign, wake_at)
+    woken.addresses |= unit.reached
 
 
-def _undo_record(table: Table, number: int) -> Action | None:
-    found, campaign = table.found, table.campaign
-    clock = found.clock.read_at(table.real) if campaign.clock is not found.clock else None
+def _undo_record(unit: UnitOfWork, number: int) -> Action | None:
+    found, campaign = unit.found, unit.campaign
+    clock = found.clock.read_at(unit.real) if campaign.clock is not found.clock else None
     settings = found.settings if campaign.settings != found.settings else None
-    if not table.undoable or not (table.changed or clock or settings or table.homebrew):
+    if not unit.undoable or not (unit.changed or clock or settings or unit.homebrew):
         return None
     return Action(
         number,
-        table.actor.id,
-        {id: Raw(table.before[id]) for id in table.changed},
+        unit.actor.id,
+        {id: Raw(unit.before[id]) for id in unit.changed},
         clock,
         found.jump,
         settings,
-        table.homebrew,
-        secret=bool(table.news) and all(each.entry.audience == GMS for each in table.news),
-        reveals=table.reveals,
+        unit.homebrew,
+        secret=bool(unit.news) and all(each.entry.audience == GMS for each in unit.news),
+        reveals=unit.reveals,
     )

@@ -11,7 +11,7 @@ from bot.store.entries import Post
 _decode = json.Decoder(Post).decode
 
 
-class Refused(NamedTuple):
+class DeliveryFailure(NamedTuple):
     gone: bool
     tries: int
 
@@ -59,13 +59,13 @@ def delete(db: Db, post: Post) -> None:
     db.execute("DELETE FROM outbox WHERE id = ?", (post.id,))
 
 
-def refusal(db: Db, address: int) -> Refused | None:
+def refusal(db: Db, address: int) -> DeliveryFailure | None:
     query = "SELECT gone, tries FROM refusals WHERE address = ?"
     row = db.execute(query, (address,)).fetchone()
-    return Refused(*row) if row else None
+    return DeliveryFailure(*row) if row else None
 
 
-def note_refusal(db: Db, guild: int, address: int, refused: Refused) -> None:
+def note_refusal(db: Db, guild: int, address: int, refused: DeliveryFailure) -> None:
     db.execute("INSERT OR REPLACE INTO refusals VALUES (?, ?, ?, ?)", (address, guild, *refused))
 
 

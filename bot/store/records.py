@@ -11,7 +11,7 @@ from bot.engine.basics import Count, Name, Record, Time
 from bot.engine.body import Body
 from bot.engine.poison import Poison
 from bot.engine.roll import Roll
-from bot.engine.sheet import Sheet, Word
+from bot.engine.sheet import LabelledEnum, Sheet
 from bot.engine.span import DAY, HOUR, MINUTE, ROUND
 from bot.store.clock import Clock
 
@@ -24,7 +24,7 @@ LONGEST_WAIT = 30 * DAY
 LONGEST_ROUND = HOUR
 
 
-class Mode(Word):
+class Mode(LabelledEnum):
     ASK = "ask"
     AUTO = "auto"
     MANUAL = "manual"

@@ -4,9 +4,10 @@ import aiohttp
 import discord
 from discord.http import Route
 
-from bot.cards import message, posts
-from bot.cards.entries import Moment
-from bot.game.delivery import Trouble
+from bot.cards.kit import message
+from bot.cards.posts import layout
+from bot.cards.posts.entries import Moment
+from bot.game.delivery.outcomes import Trouble
 from bot.store.entries import Post
 from bot.store.records import Campaign
 from bot.tasks.alarm import now
@@ -41,7 +42,7 @@ class Courier:
         self._client = client
 
     @staticmethod
-    def is_passing(error: Exception) -> bool:
+    def is_transient(error: Exception) -> bool:
         """A fault on the way or at Discord's end, and no bug of ours."""
         return isinstance(error, discord.HTTPException | aiohttp.ClientError | OSError)
 
@@ -49,7 +50,7 @@ class Courier:
         """Send or edit. Returns the message's id."""
         if post.reply_to and not post.message and (shown := await self._reply_that_arrived(post)):
             return shown
-        card = posts.card(post.entries, Moment(campaign, now()), late=post.late)
+        card = layout.card(post.entries, Moment(campaign, now()), late=post.late)
         try:
             id = post.address
             if post.direct:

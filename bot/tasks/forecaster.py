@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from bot.engine.basics import Refusal
-from bot.engine.odds import Odds, Stakes, calculate
+from bot.engine.odds import Odds, OddsInput, calculate
 
 T = TypeVar("T")
 
@@ -18,8 +18,8 @@ _odds = lru_cache(maxsize=256)(calculate)
 
 
 @lru_cache(maxsize=16)
-def _chart(stakes: Stakes) -> bytes:
-    from bot.cards import chart  # matplotlib is large, and many hosts never need it.
+def _chart(stakes: OddsInput) -> bytes:
+    from bot.cards.views import chart  # matplotlib is large, and many hosts never need it.
 
     return chart.draw(_odds(stakes))
 
@@ -30,13 +30,13 @@ class Forecaster:
         self._turns: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._waiting = Counter[int]()
 
-    async def odds(self, guild: int, stakes: Stakes) -> Odds:
+    async def odds(self, guild: int, stakes: OddsInput) -> Odds:
         return await self._in_turn(guild, _odds, stakes)
 
-    async def chart(self, guild: int, stakes: Stakes) -> bytes:
+    async def chart(self, guild: int, stakes: OddsInput) -> bytes:
         return await self._in_turn(guild, _chart, stakes)
 
-    async def _in_turn(self, guild: int, job: Callable[[Stakes], T], stakes: Stakes) -> T:
+    async def _in_turn(self, guild: int, job: Callable[[OddsInput], T], stakes: OddsInput) -> T:
         """A server has one job in the worker's queue at most, so none can fill it."""
         if self._waiting[guild] >= MOST_WAITING:
             raise Refusal(f"This server has {MOST_WAITING} odds waiting. Try again in a moment.")

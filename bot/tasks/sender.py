@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import discord
 
-from bot.game import delivery
-from bot.game.delivery import Trouble
+from bot.game.delivery import outcomes
+from bot.game.delivery.outcomes import Trouble
 from bot.store import outbox
 from bot.store.database import Database
 from bot.store.entries import Post
@@ -103,7 +103,7 @@ class Sender:
             if await self._send_next(address):
                 self._queue[address] = None  # To the back, so that the others have their turn.
         except Exception as error:
-            level = logging.WARNING if Courier.is_passing(error) else logging.ERROR
+            level = logging.WARNING if Courier.is_transient(error) else logging.ERROR
             log.log(
                 level,
                 "Could not post to %d yet: %r",
@@ -120,7 +120,7 @@ class Sender:
     async def _send_next(self, address: int) -> bool:
         """Returns whether there may be more to do there at once."""
         await self._note_delivery(address)
-        found = await self._database.run(lambda db: delivery.next_post(db, address))
+        found = await self._database.run(lambda db: outcomes.next_post(db, address))
         if found is None:
             self._waits.pop(address, None)
             return False
@@ -129,16 +129,16 @@ class Sender:
             return True  # That reply began while we were reading.
         wait = self._waits.get(address)
         waiting = bool(wait and wait.until)
-        if refused and (refused.gone or (waiting and delivery.can_divert(post, Trouble.FORBIDDEN))):
+        if refused and (refused.gone or (waiting and outcomes.can_divert(post, Trouble.FORBIDDEN))):
             owner = self._owner(campaign)
-            self.look_at(await self._database.write(lambda db: delivery.divert(db, post, owner)))
+            self.look_at(await self._database.write(lambda db: outcomes.divert(db, post, owner)))
             return True
         if waiting:
             return False
         try:
             self._unnoted[address] = post, await self._courier.deliver(post, campaign)
         except Uneditable:
-            await self._database.write(lambda db: delivery.repost(db, post))
+            await self._database.write(lambda db: outcomes.repost(db, post))
         except Undeliverable as refusal:
             await self._give_way(
                 post, campaign, refusal.trouble, refused.tries + 1 if refused else 1
@@ -148,7 +148,7 @@ class Sender:
 
     async def _note_delivery(self, address: int) -> None:
         if delivered := self._unnoted.get(address):
-            await self._database.write(lambda db: delivery.sent(db, *delivered))
+            await self._database.write(lambda db: outcomes.sent(db, *delivered))
             del self._unnoted[address]
             self._waits.pop(address, None)
 
@@ -157,7 +157,7 @@ class Sender:
         name = getattr(self._client.get_channel(post.address), "name", None)
         where, owner = f"#{name}" if name else "one of the game's channels", self._owner(campaign)
         self.look_at(
-            await self._database.write(lambda db: delivery.refused(db, post, trouble, where, owner))
+            await self._database.write(lambda db: outcomes.refused(db, post, trouble, where, owner))
         )
         if trouble is Trouble.FORBIDDEN:
             until = back_off(tries, *_AFTER_A_REFUSAL)

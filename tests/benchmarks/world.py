@@ -7,8 +7,12 @@ from contextlib import closing
 from msgspec import Raw, json
 from msgspec.structs import replace
 
-from bot.game import campaigning, dosing, limits, timekeeping, transaction, turns
-from bot.game.table import Actor
+from bot.game import transaction
+from bot.game.actions import campaigns as campaigning
+from bot.game.actions import clock as timekeeping
+from bot.game.actions import dosing
+from bot.game.core import limits, turns
+from bot.game.core.unit_of_work import Actor
 from bot.store import campaigns, characters, database, history
 from bot.store.records import Action, Mode
 

@@ -52,7 +52,7 @@ async def test_creating_a_campaign_offers_to_move_those_poisoned_there_with_thei
     await table.gm.at(keep).press("Move 1 character", await table.gm.at(keep)("campaign create"))
     assert "Fred" not in await table.gm("character list")
     assert table.poisoning("Fred").due == 40 * 60
-    assert table.body("Fred").reactions[0].until == 160 * 60
+    assert table.body("Fred").tiers[0].until == 160 * 60
 
 
 async def test_a_campaign_whose_channel_is_gone_can_be_exported_and_deleted_by_name(table):

@@ -1,6 +1,6 @@
 """Homebrew by form and by file, and the odds in Discord."""
 
-from bot.cards.homebrew import PAGES
+from bot.cards.views.homebrew import PAGES
 from bot.poisons import fields, files
 from tests.engine.test_files import BLOCKS, MINIMAL
 

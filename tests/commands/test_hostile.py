@@ -6,8 +6,8 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from bot.cards.card import Press
-from bot.game import limits
+from bot.cards.kit.card import Press
+from bot.game.core import limits
 from bot.store.records import Verb
 from tests.engine.test_files import MINIMAL
 from tests.table import Server

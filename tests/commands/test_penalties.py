@@ -155,7 +155,7 @@ async def test_the_gm_writes_their_own_penalty(table):
 async def test_pick_for_me_takes_two_of_the_tiers_own_entries(table):
     await feel(table, "serious")
     await table.gm.press("Pick for me", await table.gm.press("Pick penalty"))
-    (reaction,) = table.body("Fred").reactions
+    (reaction,) = table.body("Fred").tiers
     assert [MENUS["extreme"][name].grim for name in reaction.picked] == [False, False]
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.cards.card import Press
+from bot.cards.kit.card import Press
 from bot.engine import names
 from bot.store import characters
 from bot.store.records import Verb

@@ -168,8 +168,8 @@ class Evening(RuleBasedStateMachine):
         now, waiting = campaign.clock.now(campaign.seen), set()
         for character in cast:
             for tag, track in [(0, character.open), *character.secrets.items()]:
-                beneath = character.open.body if tag else None
-                due = targets.next_due(Victim(character.sheet, track.body, beneath))
+                open_body = character.open.body if tag else None
+                due = targets.next_due(Victim(character.sheet, track.body, open_body))
                 assert bool(track.ask and track.ask.roll) == (due is not None and due <= now)
                 assert track.ask or due is None or campaign.agenda[character.id][0] <= due
                 assert all(p.course.level <= p.poison.max_effect for p in track.body.poisonings)

@@ -2,7 +2,7 @@
 
 import icepool
 
-from bot.engine.odds import Stakes
+from bot.engine.odds import OddsInput
 
 KNOCKOUT = {6: -20, 7: -40}
 DEATH = {8: -20, 9: -40}
@@ -12,7 +12,7 @@ def _faces(target):
     return min(max(target + 1, 1), 99)
 
 
-def odds(stakes: Stakes):
+def odds(stakes: OddsInput):
     """The chances of never failing, of a knockout and of dying, and of each worst level."""
     poison = stakes.poison
     first, each, by_level = poison.first_effect, poison.each_failure, poison.each_level

@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from msgspec.structs import replace
 
 from bot.cli import main
+from bot.cli.offline import play
 from bot.engine import odds, targets
 from bot.engine.events import Felt, Hurt
 from bot.engine.resolve import resolve
-from bot.engine.roll import Kind
-from bot.offline import play
+from bot.engine.roll import RollKind
 from bot.poisons.catalogue import built_in
 from tests.engine import peer
 from tests.engine.strategies import exposed, victims
@@ -87,10 +87,10 @@ def brute_force(victim):
             totals[1] += chance * out
             totals[2] += chance * bool(victim.body.dying)
             return
-        if roll.kind is Kind.WAKE:  # Waking changes none of these, so one way is enough.
+        if roll.kind is RollKind.WAKE:  # Waking changes none of these, so one way is enough.
             follow(resolve(victim, roll, 0)[0], chance, worst, out)
             return
-        if roll.kind is Kind.LASTING:
+        if roll.kind is RollKind.LASTING:
             totals[14] += chance * poison.lasting.every.length(10)
         passing = sum(map(roll.passes, range(100))) / 100
         for die, share in ((0, passing), (99, 1 - passing)):
@@ -99,7 +99,7 @@ def brute_force(victim):
             after, events = resolve(victim, roll, die)
             felt = [e.level for e in events if isinstance(e, Felt)] + [worst] * (worst is not None)
             totals[13] += chance * share * sum(e.damage for e in events if isinstance(e, Hurt))
-            fell = out or (roll.kind is Kind.KNOCKOUT and die == 99)
+            fell = out or (roll.kind is RollKind.KNOCKOUT and die == 99)
             follow(after, chance * share, max(felt, default=None), fell)
 
     worst = victim.body.poisonings[0].course.worst

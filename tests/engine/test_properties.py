@@ -5,14 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.cards import text, wording
+from bot.cards.kit import text
+from bot.cards.posts import wording
+from bot.cli.offline import play
 from bot.engine import span
 from bot.engine.basics import Refusal
 from bot.engine.events import Felt
 from bot.engine.levels import Level
-from bot.engine.roll import Kind, Roll
+from bot.engine.roll import Roll, RollKind
 from bot.engine.sheet import Resist, Sheet, Stat, Vital
-from bot.offline import play
 from tests.engine.strategies import spans, victims
 
 
@@ -36,7 +37,7 @@ def test_the_level_stays_within_its_bounds_and_moves_one_step_at_most(victim, se
 @given(victims(), st.integers())
 def test_there_are_exactly_as_many_active_rolls_as_listed_one_duration_apart(victim, seed):
     poison, turns = victim.body.poisonings[0].poison, course(victim, seed)
-    times = [roll.at for roll, _, _ in turns if roll.kind is Kind.POISON]
+    times = [roll.at for roll, _, _ in turns if roll.kind is RollKind.POISON]
     expected = [n * poison.duration.length(10) for n in range(poison.active_resists)]
     assert times == (expected[: len(times)] if turns[-1][2].body.dying else expected)
 
@@ -53,7 +54,7 @@ def test_the_terms_shown_add_up_to_the_target_that_decides(victim, seed):
 
 @pytest.mark.parametrize(("target", "passing"), [(-20, 1), (0, 1), (50, 51), (98, 99), (110, 99)])
 def test_how_many_results_pass(target, passing):
-    roll = Roll(Kind.MAGIC, 0, (("Resist Magic", target),))
+    roll = Roll(RollKind.MAGIC, 0, (("Resist Magic", target),))
     assert [die for die in range(100) if roll.passes(die)] == list(range(passing))
 
 

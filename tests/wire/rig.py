@@ -13,8 +13,11 @@ import simcord
 from simcord import interactions
 from simcord.backend import serializers
 
-from bot.game import brewing, campaigning, dosing, transaction
-from bot.game.table import Actor
+from bot.game import transaction
+from bot.game.actions import campaigns as campaigning
+from bot.game.actions import dosing
+from bot.game.actions import homebrew as brewing
+from bot.game.core.unit_of_work import Actor
 from bot.store import database
 from bot.store.records import Mode
 from tests.table import MANAGE_SERVER, Answer, Message

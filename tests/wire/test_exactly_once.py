@@ -12,9 +12,9 @@ from collections import Counter, defaultdict
 import pytest
 
 from bot.engine.events import Rolled
-from bot.engine.roll import Kind
-from bot.game import dosing, sheets
-from bot.game.table import Actor
+from bot.engine.roll import RollKind
+from bot.game.actions import dosing, sheets
+from bot.game.core.unit_of_work import Actor
 from bot.store import campaigns, database, history
 from bot.store.records import Mode
 from tests.table import Message
@@ -99,8 +99,8 @@ async def test_kill_9_at_random_moments_loses_and_repeats_nothing(rig):
         for name, rolled in stored:
             numbers[name, rolled.roll.kind].append(rolled.roll.number)
         for (_, kind), made in numbers.items():
-            expected = rolls if kind is Kind.POISON else len(made)
-            assert kind is Kind.MAGIC or made == list(range(1, expected + 1))
+            expected = rolls if kind is RollKind.POISON else len(made)
+            assert kind is RollKind.MAGIC or made == list(range(1, expected + 1))
         assert Counter(shown_rolls(room)) == Counter((name, rolled.die) for name, rolled in stored)
         total += len(stored)
     assert total > KILLS * 4 * rolls

@@ -1,0 +1,120 @@
+"""Cards as discord.py objects: the one place that knows Discord's size limits."""
+
+import io
+from dataclasses import replace
+from typing import Any
+
+import discord
+from discord import ui
+
+from bot.cards.kit import text
+from bot.cards.kit.card import Button, Card, File, Form, Menu, Panel, Style
+from bot.engine.names import printable, shorten
+
+_CONTENT, _DESCRIPTION, _ALL_EMBEDS, _EMBEDS, _ROWS = 2000, 4096, 6000, 10, 5
+_OVERFLOW = "\n… The attached file has all of it."
+_STYLES = {
+    Style.MAIN: discord.ButtonStyle.primary,
+    Style.OTHER: discord.ButtonStyle.secondary,
+    Style.GRAVE: discord.ButtonStyle.danger,
+}
+
+
+def to_send(card: Card) -> dict[str, Any]:
+    content, embeds, files = _fitted(card)
+    users = [discord.Object(user) for user in card.pings]
+    mentions = discord.AllowedMentions(everyone=False, roles=False, users=users)
+    arguments = {"content": content, "embeds": embeds, "files": files, "view": _view(card)}
+    return {name: value for name, value in arguments.items() if value} | {
+        "allowed_mentions": mentions
+    }
+
+
+def to_edit(card: Card) -> dict[str, Any]:
+    content, embeds, files = _fitted(card)
+    return {
+        "content": content or None,
+        "embeds": embeds,
+        "attachments": files,
+        "view": _view(card),
+        "allowed_mentions": discord.AllowedMentions.none(),
+    }
+
+
+def to_modal(form: Form) -> ui.Modal:
+    modal = ui.Modal(title=_label(form.title, 45), custom_id=str(form.press))
+    for field in form.fields:
+        box = ui.TextInput[ui.Modal](
+            custom_id=field.name,
+            default=field.value or None,
+            required=field.required,
+            style=discord.TextStyle.paragraph if field.long else discord.TextStyle.short,
+        )
+        modal.add_item(ui.Label(text=field.label, description=field.hint or None, component=box))
+    modal.stop()  # See `_view`.
+    return modal
+
+
+def _size(markdown: str) -> int:
+    """In UTF-16 units: the strictest way in which Discord might count."""
+    return len(markdown.encode("utf-16-le")) // 2
+
+
+def _fitted(card: Card) -> tuple[str, list[discord.Embed], list[discord.File]]:
+    content, files = card.content, list(card.files)
+    # Some clients drop an empty line in an embed.
+    panels = [replace(each, text=each.text.replace("\n\n", "\n\u200b\n")) for each in card.panels]
+    if _size(content) > _CONTENT:
+        content, panels = "", [Panel(content), *panels]
+    sizes = [_size(panel.text) for panel in panels]
+    total = sum(sizes) + sum(_size(panel.title) for panel in panels)
+    if len(panels) > _EMBEDS or total > _ALL_EMBEDS or max(sizes, default=0) > _DESCRIPTION:
+        whole = "\n\n".join(panel.text for panel in panels)
+        files.append(File("message.txt", text.plain(whole).encode()))
+        start = whole[: (_DESCRIPTION - len(_OVERFLOW)) // 2]
+        start = start.rpartition("\n")[0] or start.rstrip("\\")
+        panels = [Panel(start + _OVERFLOW, panels[0].title, panels[0].colour, panels[0].image)]
+    attached = [discord.File(io.BytesIO(f.content), f.name, description=f.alt) for f in files]
+    return content, list(map(_embed, panels)), attached
+
+
+def _embed(panel: Panel) -> discord.Embed:
+    embed = discord.Embed(title=panel.title or None, description=panel.text, colour=panel.colour)
+    return embed.set_image(url=f"attachment://{panel.image}") if panel.image else embed
+
+
+def _label(label: str, longest: int) -> str:
+    label = printable(label)
+    return shorten(label, longest if _size(label) == len(label) else longest // 2)
+
+
+def _view(card: Card) -> ui.View | None:
+    rows = [row for row in card.rows if (row.options if isinstance(row, Menu) else row)]
+    if not rows:
+        return None
+    view = ui.View(timeout=None)
+    for number, row in enumerate(rows[:_ROWS]):
+        for item in [_select(row)] if isinstance(row, Menu) else map(_button, row):
+            item.row = number
+            view.add_item(item)
+    # discord.py keeps no stopped view. Every press is answered from its id alone instead.
+    view.stop()
+    return view
+
+
+def _button(button: Button) -> ui.Item[ui.View]:
+    label = _label(button.label, 80)
+    return ui.Button(label=label, custom_id=str(button.press), style=_STYLES[button.style])
+
+
+def _select(menu: Menu) -> ui.Item[ui.View]:
+    options = [
+        discord.SelectOption(label=_label(label, 100), value=value)
+        for value, label in menu.options.items()
+    ]
+    return ui.Select(
+        custom_id=str(menu.press),
+        placeholder=menu.placeholder,
+        options=options,
+        max_values=len(options) if menu.several else 1,
+    )

@@ -1,0 +1,1 @@
+"""What the bot posts in a channel: ticks, rounds and digests."""

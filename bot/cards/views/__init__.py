@@ -1,0 +1,1 @@
+"""What a person asks to see: sheets, lists, previews and forms."""

@@ -1,0 +1,151 @@
+"""Campaigns: making and deleting them, their GMs and their settings."""
+
+from msgspec.structs import replace
+
+from bot.engine import condition, names, span
+from bot.engine.basics import Record, Refusal, within
+from bot.game.core import access, limits, roster
+from bot.game.core.unit_of_work import UnitOfWork
+from bot.game.delivery import outcomes
+from bot.store import campaigns, history
+from bot.store.clock import Clock
+from bot.store.records import LONGEST_ROUND, LONGEST_WAIT, Campaign, Character, Mode, Track
+
+
+class Changes(Record, frozen=True):
+    """None leaves a setting as it is."""
+
+    rolls: Mode | None = None
+    wait: str | None = None
+    round_length: str | None = None
+    typed_dice: bool | None = None
+    felt_only: bool | None = None
+    gm_channel: int | None = None  # 0: none.
+
+
+def change_settings(unit: UnitOfWork, changes: Changes) -> None:
+    if changes == Changes():
+        return
+    access.require_gm(unit, "change the settings")
+    values = {
+        "rolls": changes.rolls,
+        "wait": _seconds("The wait", changes.wait, LONGEST_WAIT),
+        "round_length": _seconds("A round", changes.round_length, LONGEST_ROUND),
+        "typed_dice": changes.typed_dice,
+        "felt_only": changes.felt_only,
+    }
+    if given := {name: value for name, value in values.items() if value is not None}:
+        unit.update(settings=replace(unit.campaign.settings, **given))
+        unit.stir(unit.campaign.agenda)
+        said = (f"{name.replace('_', ' ')} {_spelled(value)}" for name, value in given.items())
+        unit.note(f"Settings: {', '.join(said)}.", post=False, override=True)
+    if changes.gm_channel is not None:
+        unit.update(gm_channel=changes.gm_channel)
+        unit.reached |= outcomes.redirect_secrets(unit.db, unit.campaign)
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return span.spell(value) if isinstance(value, int) else str(value)
+
+
+def _seconds(what: str, typed: str | None, longest: int) -> int | None:
+    if typed is None:
+        return None
+    length = span.parse(typed)
+    if length.rounds or length.seconds > longest:
+        raise Refusal(f"{what} must be from 1 second to {span.spell(longest)}, not {length}.")
+    return length.seconds
+
+
+def name_gm(unit: UnitOfWork, who: int, *, remove: bool) -> None:
+    access.require_manager(unit, "name GMs")
+    gms = [each for each in unit.campaign.gms if each != who]
+    if remove and len(gms) == len(unit.campaign.gms):
+        raise Refusal("They are not among this campaign's named GMs.")
+    if who == unit.campaign.guild and not remove:
+        raise Refusal("That role is everyone, and a GM sees every secret. Name a smaller one.")
+    gms += [] if remove else [who]
+    within("The number of named GMs", len(gms), 0, limits.GMS)
+    unit.update(gms=tuple(gms))
+
+
+def create(unit: UnitOfWork, scope: int, name: str) -> Campaign:
+    access.require_manager(unit, "create a campaign")
+    existing = campaigns.of_guild(unit.db, unit.campaign.guild)
+    if any(each.scope == scope for each in existing):
+        raise Refusal("That place has a campaign of its own already.")
+    if any(names.key(each.name) == names.key(name) for each in existing if each.name):
+        raise Refusal(f"This server already has a campaign called {name}. Give another name.")
+    if len(existing) >= limits.CAMPAIGNS:
+        raise Refusal(f"A server can have {limits.CAMPAIGNS} campaigns at most.")
+    campaign = Campaign(0, unit.campaign.guild, scope, Clock(unit.real), names.clean_name(name))
+    return campaigns.add(unit.db, replace(campaign, last_gm=unit.actor.id))
+
+
+def named(unit: UnitOfWork, typed: str | None) -> UnitOfWork:
+    """This campaign, or another by name: the only way to one whose channel has been deleted."""
+    if not typed:
+        return unit
+    access.require_manager(unit, "reach another campaign")
+    existing = [each for each in campaigns.of_guild(unit.db, unit.campaign.guild) if each.name]
+    for campaign in existing:
+        if names.key(campaign.name) == names.key(typed):
+            return unit.other(campaign)
+    raise names.unknown("campaign", typed, [each.name for each in existing])
+
+
+def strays(unit: UnitOfWork, home: Campaign) -> list[tuple[UnitOfWork, Character]]:
+    """Other campaigns' characters who are poisoned in a place that `home` now covers."""
+    access.require_manager(unit, "move characters")
+
+    def poisoned_there(track: Track) -> bool:
+        places = [track.places.get(each.poison.name, ()) for each in track.body.poisonings]
+        covering = (campaigns.covering(unit.db, home.guild, p) for p in places if home.scope in p)
+        return any(each and each.id == home.id for each in covering)
+
+    found = []
+    for campaign in campaigns.of_guild(unit.db, home.guild):
+        if campaign.id != home.id:
+            other = unit.other(campaign)
+            for character in filter(None, map(other.find, campaign.agenda)):
+                if any(map(poisoned_there, character.tracks.values())):
+                    found.append((other, character))
+    return found
+
+
+def move_strays(unit: UnitOfWork) -> list[str]:
+    moving = strays(unit, unit.campaign)
+    if not moving:
+        raise Refusal("Nobody is left to move.")
+    within("The number of characters", len(unit.roster()) + len(moving), 0, limits.CHARACTERS)
+    for other, character in moving:
+        other.remove(character)
+        other.undoable = unit.undoable = False
+        history.forget(unit.db, other.campaign.id)  # An undo there would bring back a twin.
+        name = roster.free_name(unit.roster(), character.name)
+        unit.add(transplanted(replace(character, name=name), unit.now - other.now))
+    return [character.name for _, character in moving]
+
+
+def transplanted(character: Character, seconds: int) -> Character:
+    """For another campaign, whose clock shows `seconds` more. Its open rolls are asked afresh."""
+
+    def moved(track: Track) -> Track:
+        body = condition.redated(track.body, seconds) if seconds else track.body
+        undone = None if track.undone_until is None else track.undone_until + seconds
+        return replace(track, body=body, ask=None, offers={}, undone_until=undone)
+
+    return replace(character.with_each_track(moved), held_until=None)
+
+
+def check_delete(unit: UnitOfWork) -> UnitOfWork:
+    access.require_manager(unit, "delete a campaign")
+    return unit
+
+
+def delete(unit: UnitOfWork) -> None:
+    check_delete(unit)
+    campaigns.delete(unit.db, unit.campaign.id)
+    unit.found = unit.campaign  # There is nothing left to save.

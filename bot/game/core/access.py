@@ -1,0 +1,41 @@
+"""Who may do what. Every action checks here, whichever command or button led to it."""
+
+from bot.engine.basics import Refusal
+from bot.game.core.track_ref import TrackRef
+from bot.game.core.unit_of_work import UnitOfWork
+
+
+def is_gm(unit: UnitOfWork) -> bool:
+    actor, gms = unit.actor, unit.campaign.gms
+    return actor.manager or actor.id in gms or not actor.roles.isdisjoint(gms)
+
+
+def require_gm(unit: UnitOfWork, what: str) -> None:
+    if not is_gm(unit):
+        raise Refusal(
+            f"Only a GM can {what}. GMs are members with Manage Server, "
+            "and those named with /campaign gm."
+        )
+
+
+def require_manager(unit: UnitOfWork, what: str) -> None:
+    if not unit.actor.manager:
+        raise Refusal(f"You need the Manage Server permission to {what}.")
+
+
+def require_control(ref: TrackRef, what: str) -> None:
+    """Players act for their own characters, and GMs for all."""
+    unit = ref.unit
+    if ref.secret:
+        require_gm(unit, what)
+    elif not is_gm(unit) and ref.character.owner != unit.actor.id:
+        raise Refusal(f"Only a GM or the character's own player can {what}.")
+
+
+def require_able(ref: TrackRef) -> None:
+    if ref.body.dying and not is_gm(ref.unit):
+        raise Refusal(f"{ref.character.name} is dying. Only Chakra or the GM can change that.")
+
+
+def is_override(ref: TrackRef) -> bool:
+    return ref.character.owner != ref.unit.actor.id

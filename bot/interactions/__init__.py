@@ -1,0 +1,1 @@
+"""The plumbing from a Discord interaction to its reply. The features are in `cogs/`."""

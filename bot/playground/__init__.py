@@ -1,0 +1,1 @@
+"""The real bot in a browser page, on SimCord's offline Discord."""
