@@ -1,4 +1,4 @@
-"""Migrations, `doctor`, `backup`, and the promise that released data keeps opening."""
+"""Migrations, `doctor` and `backup`."""
 
 import collections
 import sqlite3
@@ -10,12 +10,9 @@ import pytest
 from bot import dice
 from bot.cli import config, main
 from bot.engine.basics import Refusal
-from bot.poisons import files
 from bot.store import database
 from tests.benchmarks.traffic import idle_queries
-from tests.table import seated
 
-RELEASED = Path(__file__).parent / "released"
 NEWEST = len(database.migrations())
 
 
@@ -100,42 +97,3 @@ def test_the_dice_are_fair():
 
 async def test_an_idle_bot_makes_no_queries(tmp_path):
     assert await idle_queries(tmp_path / "idle.sqlite3") == 0
-
-
-async def goes_on(table):
-    """What tests/released was left with: see its README."""
-    sheet = await table.gm("character show", character="Fred")
-    assert "Poison 80 (now 20)" in sheet and "Sees double, −20 to all resists" in sheet
-    assert "Tolerance: Ale" in sheet and "🔒 Secret\nMorphine" in sheet
-    assert "Guard · NPC · dying" in await table.gm("poison status")
-    assert "Takes Snake Bite" in str(
-        [(await table.gm.forge(f"history:0:0:0:{n}")).text for n in range(4)]
-    )
-    assert "− 20 Snake Bite penalty = 30" in await table.gm("resist poison", character="Fred")
-
-
-@pytest.mark.parametrize("dump", [*RELEASED.glob("database-*.sql")], ids=lambda path: path.name)
-async def test_a_released_database_opens_whole(tmp_path, dump):
-    with closing(sqlite3.connect(tmp_path / "game.sqlite3")) as db:
-        db.executescript(dump.read_text("utf-8"))
-    async with seated(tmp_path / "game.sqlite3") as table:
-        await goes_on(table)
-        assert "Adder" in await table.gm("poison list")
-        await table.undo()
-        await table.undo()
-        assert not table.state()["characters"]["Fred"][2]
-
-
-@pytest.mark.parametrize("export", [*RELEASED.glob("campaign-*.json")], ids=lambda path: path.name)
-async def test_a_released_export_imports_whole(table, export):
-    preview = await table.gm("campaign import", file=(export.name, export.read_bytes()))
-    await table.gm.press("Import", preview)
-    await goes_on(table)
-
-
-@pytest.mark.parametrize("file", [*RELEASED.glob("poisons-*.toml")], ids=lambda path: path.name)
-def test_a_released_poison_file_reads_whole(file):
-    assert (
-        files.write(files.read(file.read_bytes()).poisons).strip()
-        == file.read_text("utf-8").strip()
-    )

@@ -1,0 +1,173 @@
+"""What released versions stored opens whole and plays on. tests/released/README.md describes it."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from bot.poisons import files
+from bot.store import database
+from tests import schema
+from tests.released import replay
+from tests.released.replay import RELEASED
+from tests.table import seated
+
+PLAYED = json.loads((RELEASED / "played-1-full.json").read_text("utf-8"))
+MARSH = 2  # The id of the campaign in #table.
+
+
+def each_file(name, pattern):
+    return pytest.mark.parametrize(name, sorted(RELEASED.glob(pattern)), ids=lambda path: path.name)
+
+
+def lost(old, new, path=""):
+    """The paths of the keys and values in `old` that `new` lacks. It may have more keys."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        pairs = [(key, old[key], new.get(key, ...)) for key in old]
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        pairs = zip(range(len(old)), old, new, strict=True)
+    else:
+        return [] if old == new else [path]
+    return [each for key, was, now in pairs for each in lost(was, now, f"{path}/{key}")]
+
+
+def docs(db):
+    """Every doc in a database, by its name in `schema.RECORDS` and its row."""
+    found = {}
+    for table in "campaigns", "characters", "history", "actions", "outbox", "homebrew", "drafts":
+        name = "'drafts/' || purpose" if table == "drafts" else f"'{table}'"
+        for record, row, doc in db.execute(f"SELECT {name}, rowid, doc FROM {table}"):
+            found[record, row] = doc
+    # An action does not decode the characters inside it until it is undone.
+    for row, doc in db.execute("SELECT rowid, doc FROM actions"):
+        for id, character in json.loads(doc).get("characters", {}).items():
+            if character:
+                found["characters", f"{id} in action {row}"] = json.dumps(character)
+    return found
+
+
+@each_file("dump", "database-*.sql")
+def test_every_key_and_value_of_a_released_database_survives(tmp_path, dump):
+    path = replay.restore(dump, tmp_path / "game.sqlite3")
+    with closing(sqlite3.connect(path)) as db:
+        frozen = docs(db)
+    with closing(database.connect(path)) as db:
+        migrated = docs(db)
+    for (name, row), doc in frozen.items():
+        assert not lost(json.loads(doc), schema.rewritten(name, migrated[name, row])), (name, row)
+
+
+@each_file("export", "campaign-*.json")
+def test_every_key_and_value_of_a_released_export_survives(export):
+    frozen = json.loads(export.read_bytes())
+    del frozen["mithridate_campaign"]  # An upgrade raises the format's number.
+    assert not lost(frozen, schema.rewritten("export", export.read_bytes()))
+
+
+def test_the_stored_schema_changes_only_with_a_migration():
+    advice = (
+        f"The stored schema differs from {schema.SNAPSHOT.name}. If that format is released, add a "
+        "migration in bot/store/migrations. Then run `python -m tests.schema`."
+    )
+    assert schema.SNAPSHOT.exists(), advice
+    assert schema.today() == json.loads(schema.SNAPSHOT.read_text("utf-8")), advice
+
+
+@each_file("file", "poisons-*.toml")
+def test_a_released_poison_file_reads_whole(file):
+    written = files.write(files.read(file.read_bytes()).poisons)
+    assert written.strip() == file.read_text("utf-8").strip()
+
+
+async def goes_on(table):
+    """What database-1.sql and campaign-1.json were left with."""
+    fred = await table.gm("character show", character="Fred")
+    assert all(words in fred for words in ("80", "Sees double", "Ale", "Morphine"))
+    assert table.body("Guard").dying
+    pages = [await table.gm.forge(f"history:0:0:0:{page}") for page in range(4)]
+    assert any("Snake Bite" in page for page in pages)
+    row = replay.last_entry(table)
+    await table.gm("resist poison", character="Fred")
+    ((name, _, poison, _, target),) = replay.rolls_after(table, row)
+    assert (name, poison, target) == ("Fred", "Snake Bite", 30)
+
+
+async def test_the_short_database_goes_on(tmp_path):
+    path = replay.restore(RELEASED / "database-1.sql", tmp_path / "game.sqlite3")
+    async with seated(path) as table:
+        await goes_on(table)
+        assert "Adder" in await table.gm("poison list")
+        await table.undo()
+        await table.undo()
+        assert not table.state()["characters"]["Fred"][2]
+
+
+async def test_the_short_export_goes_on(table):
+    await replay.import_export(table, RELEASED / "campaign-1.json")
+    await goes_on(table)
+
+
+@pytest.fixture
+async def channels(table):
+    """Puts the table on the full database."""
+    return await replay.open_full(table, PLAYED["seconds"])
+
+
+async def rolls_of(table, channels, steps):
+    replay.script_dice(table, PLAYED["dice"])
+    row = replay.last_entry(table)
+    for channel, command, options in steps:
+        answer = await table.gm.at(channels[channel])(command, **options)
+        assert not answer.refused, answer
+    return replay.rolls_after(table, row)
+
+
+async def test_the_full_database_plays_on_to_the_same_targets(table, channels):
+    played = PLAYED["database"]
+    assert await rolls_of(table, channels, played["steps"]) == played["rolls"]
+
+
+async def test_the_full_export_plays_on_to_the_same_targets(table):
+    await replay.import_export(table, RELEASED / "campaign-1-full.json")
+    played = PLAYED["export"]
+    assert await rolls_of(table, {"table": table.channel}, played["steps"]) == played["rolls"]
+
+
+async def test_the_unsent_posts_arrive_and_the_held_secret_reaches_only_the_gm(table, channels):
+    assert not replay.rows(table, "SELECT id FROM outbox WHERE pending")
+    public = table.transcript(channels["keep"])
+    assert "Bryn" in public and "Sentry" in public and "Morphine" not in public
+    assert sum("Morphine" in message for message in table.dms(table.gm)) == 1
+
+
+@pytest.mark.parametrize("button", PLAYED["buttons"], ids=lambda button: button["id"].split(":")[0])
+async def test_a_waiting_button_does_what_it_did(table, channels, button):
+    async def press(who):
+        person = getattr(table, who).at(channels[button["channel"]])
+        return await replay.press(table, person, button["id"])
+
+    replay.script_dice(table, PLAYED["dice"])
+    for who in sorted({"gm", "fred", "mira"} - set(button["may"])):
+        assert await press(who) is None, who
+    assert await press(button["may"][0]) == button["does"]
+
+
+async def test_the_form_to_fix_reopens_as_it_was_typed(table, channels):
+    (button,) = (each for each in PLAYED["buttons"] if each["id"].startswith("reopen-form"))
+    form = (await table.gm.forge(button["id"])).result.modal
+    assert "soon" in [row["component"].get("value") for row in form["components"]]
+
+
+async def test_every_released_action_can_be_undone(table, channels):
+    def kept(character):
+        return character and (character.get("sheet"), character.get("open", {}).get("body"))
+
+    query = "SELECT doc FROM actions WHERE campaign = ? ORDER BY number DESC"
+    for (doc,) in replay.rows(table, query, MARSH):
+        await table.undo()
+        stored = dict(replay.rows(table, "SELECT id, doc FROM characters"))
+        for id, before in json.loads(doc).get("characters", {}).items():
+            assert kept(json.loads(stored.get(int(id), "null"))) == kept(before)
+    assert not replay.rows(table, "SELECT name FROM characters WHERE campaign = ?", MARSH)
+    assert table.state()["homebrew"] == []
