@@ -16,9 +16,16 @@ def _parser() -> argparse.ArgumentParser:
         description="A Discord bot for the resist and poison rules of the Chaos Fantasy System. "
         "With no command, it runs the bot if DISCORD_TOKEN is set, and the playground if not.",
     )
-    parser.set_defaults(port=None, no_browser=False)
+    parser.set_defaults(port=None, no_browser=False, login_gap=0)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-    commands.add_parser("run", help="run the bot; fails without a token")
+    run = commands.add_parser("run", help="run the bot; fails without a token")
+    run.add_argument(
+        "--login-gap",
+        type=int,
+        default=0,
+        metavar="SECONDS",
+        help="log in no sooner than this after the last start, for a supervisor that restarts fast",
+    )
     playground = commands.add_parser("playground", help="try the bot in a browser, with no token")
     playground.add_argument("--port", type=int, help="on 127.0.0.1; by default any free one")
     playground.add_argument("--no-browser", action="store_true", help="only print the address")
@@ -88,7 +95,7 @@ def _run(given: argparse.Namespace) -> int:
 
     with maintenance.claimed(settings.database):
         service.start_logging(settings.log_level, token)
-        asyncio.run(service.run(settings))
+        asyncio.run(service.run(settings, login_gap=given.login_gap))
     return 0
 
 

@@ -4,8 +4,10 @@ import asyncio
 import logging
 import re
 import signal
+import time
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
 import aiohttp
 import discord
@@ -48,11 +50,26 @@ def on_stop_signal(stop: Callable[[], object]) -> None:
             asyncio.get_running_loop().add_signal_handler(number, stop)
 
 
-async def run(config: Config) -> None:
+async def _wait_to_log_in(database: Path, gap: int) -> None:
+    """Discord resets a token after 1,000 logins in a day. A file's date outlives any crash."""
+    stamp = Path(f"{database}.login")
+    try:
+        since = time.time() - stamp.stat().st_mtime if stamp.exists() else gap
+        if (wait := min(gap - since, gap)) > 0:  # The clock may have been set back.
+            log.info("Waiting %.0f seconds, since the last login was so recent", wait)
+            await asyncio.sleep(wait)
+        stamp.touch()
+    except OSError as error:
+        raise Refusal(f"Cannot write {stamp}: {error.strerror}.") from None
+
+
+async def run(config: Config, *, login_gap: int) -> None:
     bot = create_bot(config.database)
     bot.shard_count = None  # type: ignore[assignment]  # Discord says how many it wants.
 
     async def serve() -> None:
+        if login_gap:
+            await _wait_to_log_in(config.database, login_gap)
         await bot.login(config.token)
         log.info("Database: %s", config.database)
         log.info("Invite the bot to a server with %s", bot.invite_link)
@@ -74,6 +91,12 @@ async def run(config: Config) -> None:
             raise Refusal(
                 "Discord rejected DISCORD_TOKEN. Reset it on your application's Bot page, "
                 "and put the new one in .env."
+            ) from None
+        except aiohttp.ClientConnectorCertificateError:
+            raise Refusal(
+                "Python cannot verify Discord's certificate. On macOS, run “Install "
+                "Certificates.command” in Python's folder under Applications. Elsewhere, check "
+                "the system's date and its ca-certificates package."
             ) from None
         except (aiohttp.ClientError, OSError, discord.DiscordException) as error:
             raise Refusal(f"Cannot reach Discord ({type(error).__name__}).") from None
