@@ -1,4 +1,4 @@
-"""The real bot in a browser page, on SimCord's offline Discord."""
+"""Starts the playground, and keeps its clock running."""
 
 import asyncio
 import tempfile
@@ -10,7 +10,6 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
-import discord
 import simcord
 from simcord.preview import Preview
 
@@ -18,64 +17,37 @@ from bot.cli.service import on_stop_signal
 from bot.client import create_bot
 from bot.engine.basics import Refusal
 from bot.engine.roll import Dice
+from bot.playground import shim
+from bot.playground.guide import Guide
 
-SPEED = 360  # A game hour in ten seconds.
-WAIT = "20 seconds"
-_BEAT = 0.25
-
-WELCOME = f"""## Welcome to the Mithridate playground
-This is the real bot, on an offline stand-in for Discord. You are the **GM**; \
-*Viewing as*, at the top, makes you **Fred** or **Mira**.
-1. Type `/poison apply` and pick it from the list. Choose `Snake Bite` and `Fred`, and click the \
-arrow to send it.
-2. Press **Roll**. Here a game hour takes ten seconds, so the next tick soon comes by itself. \
-After {WAIT} the bot rolls for you.
-3. Try `/poison status`, `/clock pause`, `/clock advance`, `/undo`, `/poison odds` and `/help`.
-
--# Scroll down if an answer seems to be missing. This page cannot show DMs, so read secret ticks \
-in `/history`. Nothing is kept when you stop."""
+_BEAT = 0.25  # Seconds between moves of the clock.
 
 
 class Playground:
     """Keeps SimCord's standing clock at real time, and its page up to date."""
 
-    def __init__(self, env: simcord.Env, preview: Preview) -> None:
-        self.env, self.preview = env, preview
+    def __init__(self, env: simcord.Env, guide: Guide, preview: Preview) -> None:
+        self.env, self.guide, self.preview = env, guide, preview
         self.lock = asyncio.Lock()
         self._changed = False
         env.backend.subscribers.append(self._notice)
-        self._share_the_lock()
+        shim.install(preview, guide, self.lock)
 
     def _notice(self, event: str, payload: Mapping[str, Any]) -> None:
         self._changed |= event.startswith("MESSAGE_")
 
-    def _share_the_lock(self) -> None:
-        """The one use of SimCord's private parts.
-
-        It refuses a click that overlaps a beat, or that was made on a page which a tick has since
-        replaced. Our buttons check for themselves whether they are stale, so let all through.
-        """
-        preview = self.preview
-        act = preview._action
-
-        async def patiently(context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
-            async with self.lock:
-                if isinstance(body, Mapping) and "published_revision" in body:
-                    body = {**body, "published_revision": preview._get_page(context_id).revision}
-                return await act(context_id, body)
-
-        preview._action = patiently  # type: ignore[method-assign]
-
     async def keep_time(self) -> None:
-        last = time.monotonic()
         while True:
             await asyncio.sleep(_BEAT)
             async with self.lock:
-                elapsed, last = time.monotonic() - last, time.monotonic()
-                await self.env.advance_time(min(elapsed, 5))  # A sleeping laptop just pauses it.
+                await self.env.advance_time(_seconds_behind(self.env))
                 if self._changed:
                     self._changed = False
                     await self.preview.refresh()
+
+
+def _seconds_behind(env: simcord.Env) -> float:
+    return max(0.0, time.time() - env.now().timestamp())
 
 
 @asynccontextmanager
@@ -87,21 +59,16 @@ async def opened(port: int | None = None, dice: Dice | None = None) -> AsyncIter
         bot = create_bot(Path(folder, "playground.sqlite3"), dice=dice, idle=idle)
         env = simcord.Env(bot, settle_timeout=60)
         env.backend.bot_user.name = "Mithridate"
-        env.backend.advance_clock((discord.utils.utcnow() - env.now()).total_seconds())
+        guide = Guide(env)
+        env.backend.advance_clock(_seconds_behind(env))
         await env.start()
         try:
-            owner = env.create_user("GM")
-            guild = env.create_guild("Playground", owner=owner)
-            gm = simcord.MemberActor(env, guild, owner)
-            players = [guild.add_member(env.create_user(name)) for name in ("Fred", "Mira")]
-            backstage, table = map(guild.create_text_channel, ("backstage", "table"))
-            await gm.slash(backstage, "clock speed", speed=SPEED)
-            await gm.slash(backstage, "campaign settings", wait=WAIT)
-            env.backend.create_message(table.id, env.backend.bot_user.id, WELCOME)
-            async with env.preview(
-                table, viewers=[gm, *players], layout="channel", port=port
-            ) as page:
-                yield Playground(env, page)
+            await guide.open_the_server()
+            viewers = list(guide.members.values())
+            preview = env.preview(guide.table, viewers=viewers, layout="channel", port=port)
+            playground = Playground(env, guide, preview)
+            async with preview:
+                yield playground
         finally:
             await env.shutdown()
 
