@@ -9,15 +9,40 @@ import discord
 
 from bot.dice import fair
 from bot.engine.roll import Dice
+from bot.interactions.controls import Router
 from bot.store import upkeep
 from bot.tasks.alarm import Idle
 from bot.tasks.base_client import BaseClient
-from cogs import campaign, character, clock, controls, general, homebrew, poison, resist
+from cogs.campaign import Campaigns
+from cogs.character import Characters
+from cogs.clock import Clock
+from cogs.dying import Dying
+from cogs.help import Help
+from cogs.history import History
+from cogs.homebrew import Homebrew
+from cogs.penalties import Penalties
+from cogs.poison import Poisons
+from cogs.privacy import Privacy
+from cogs.resist import Resists
 from cogs.servers import Servers
+from cogs.undo import Undo
 
 log = logging.getLogger(__name__)
 
-GROUPS = (resist, poison, character, clock, campaign, homebrew)
+FEATURES = (
+    Resists,
+    Poisons,
+    Penalties,
+    Dying,
+    Characters,
+    Clock,
+    Campaigns,
+    Homebrew,
+    Undo,
+    History,
+    Help,
+    Privacy,
+)
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
@@ -28,23 +53,23 @@ PERMISSIONS = discord.Permissions(
 
 
 class Mithridate(BaseClient):
-    def __init__(self, database: Path, dice: Dice, idle: Idle | None) -> None:
-        super().__init__(database, dice, idle)
-        for command in (*(module.group for module in GROUPS), *general.commands):
-            self.tree.add_command(command)
-        self.add_listener(controls.on_interaction)
-
     @property
     def invite_link(self) -> str:
         return discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
 
     async def setup_hook(self) -> None:
         await super().setup_hook()
-        await self.add_cog(Servers(self))
+        await self.add_features()
         try:
             await self._sync_if_changed()
         except discord.HTTPException as error:
             log.warning("Could not sync the commands; the next start will: %s", error)
+
+    async def add_features(self) -> None:
+        for cog in (*(feature() for feature in FEATURES), Servers(self)):
+            await self.add_cog(cog)
+        self.router = Router(self.cogs.values())
+        self.add_listener(self.router.on_interaction)
 
     async def _sync_if_changed(self) -> None:
         ours = [command.to_dict(self.tree) for command in self.tree.get_commands()]

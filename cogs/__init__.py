@@ -1,1 +1,1 @@
-"""Slash commands, buttons and forms: each parses, calls one action and replies."""
+"""One cog for each feature: its commands, and the handlers of its buttons and forms."""

@@ -1,42 +1,56 @@
 """`/clock`: the campaign's game time."""
 
 from discord import app_commands
+from discord.ext import commands
 
-from bot.cards.views import campaigns
-from bot.game.actions import clock as timekeeping
+from bot.cards.posts import controls
+from bot.cards.views import clock as views
+from bot.game.actions import clock
+from bot.interactions.controls import handles
 from bot.interactions.origin import Interaction
-from bot.interactions.replies import respond
-
-group = app_commands.Group(name="clock", description="The campaign's game time")
+from bot.interactions.replies import post, view
 
 
-@group.command(description="The game time, and when the next roll is due")
-async def show(interaction: Interaction) -> None:
-    await respond(interaction, campaigns.clock)
+class Clock(commands.GroupCog, name="clock", description="The campaign's game time"):
+    @app_commands.command(description="The game time, and when the next roll is due")
+    async def show(self, interaction: Interaction) -> None:
+        await view(interaction, views.card)
 
+    @app_commands.command(description="Stop the clock: nothing happens by itself (GM)")
+    async def pause(self, interaction: Interaction) -> None:
+        await post(interaction, clock.pause)
 
-@group.command(description="Stop the clock: nothing happens by itself (GM)")
-async def pause(interaction: Interaction) -> None:
-    await respond(interaction, timekeeping.pause)
+    @app_commands.command(description="Let the clock run again (GM)")
+    async def resume(self, interaction: Interaction) -> None:
+        await post(interaction, clock.resume)
 
+    @app_commands.command(description="Set how fast game time passes (GM)")
+    @app_commands.describe(speed="Game seconds in a real one, 0.01 to 3600; 60 is an hour a minute")
+    async def speed(self, interaction: Interaction, speed: float) -> None:
+        await post(interaction, lambda unit: clock.set_speed(unit, speed))
 
-@group.command(description="Let the clock run again (GM)")
-async def resume(interaction: Interaction) -> None:
-    await respond(interaction, timekeeping.resume)
+    @app_commands.command(name="round", description="Pause the clock and step one round (GM)")
+    async def round_(self, interaction: Interaction) -> None:
+        await post(interaction, clock.next_round)
 
+    @app_commands.command(description="Jump ahead, making every roll on the way (GM)")
+    @app_commands.describe(time="How far, such as 3 rounds, 90 min, 8h or 2 days")
+    async def advance(self, interaction: Interaction, time: str) -> None:
+        await post(interaction, lambda unit: clock.advance(unit, time))
 
-@group.command(description="Set how fast game time passes (GM)")
-@app_commands.describe(speed="Game seconds in a real one, 0.01 to 3600; 60 is an hour a minute")
-async def speed(interaction: Interaction, speed: float) -> None:
-    await respond(interaction, lambda unit: timekeeping.set_speed(unit, speed))
+    @handles(controls.NextRound)
+    async def next_round(self, interaction: Interaction, control: controls.NextRound) -> None:
+        await post(interaction, lambda unit: clock.next_round(unit, control.offered_at))
 
+    @handles(controls.GoOn)
+    async def go_on(self, interaction: Interaction, control: controls.GoOn) -> None:
+        await post(interaction, lambda unit: clock.go_on(unit, control.token))
 
-@group.command(name="round", description="Pause the clock and step one round (GM)")
-async def round_(interaction: Interaction) -> None:
-    await respond(interaction, timekeeping.next_round)
-
-
-@group.command(description="Jump ahead, making every roll on the way (GM)")
-@app_commands.describe(time="How far, such as 3 rounds, 90 min, 8h or 2 days")
-async def advance(interaction: Interaction, time: str) -> None:
-    await respond(interaction, lambda unit: timekeeping.advance(unit, time))
+    @handles(controls.StepByRounds, controls.LetItRun)
+    async def set_pace(
+        self, interaction: Interaction, control: controls.StepByRounds | controls.LetItRun
+    ) -> None:
+        rounds = isinstance(control, controls.StepByRounds)
+        await post(
+            interaction, lambda unit: clock.set_pace(unit, control.held_until, by_rounds=rounds)
+        )

@@ -4,64 +4,158 @@ import asyncio
 
 import discord
 from discord import app_commands
+from discord.ext import commands
+from msgspec import field
 
-from bot.cards.kit.card import Form
-from bot.cards.views import homebrew as cards
-from bot.game.actions import homebrew as brewing
+from bot.cards.kit.card import Card, notice
+from bot.cards.kit.form import Form
+from bot.cards.views import homebrew as views
+from bot.engine.basics import Record, Refusal
+from bot.game.actions import homebrew
+from bot.game.core.drafts import Drafts
 from bot.game.core.unit_of_work import UnitOfWork
+from bot.game.transaction import Work
+from bot.interactions.controls import handles, typed
 from bot.interactions.options import HomebrewName, PoisonName
 from bot.interactions.origin import Interaction
-from bot.interactions.replies import download, guarded, perform, respond
+from bot.interactions.replies import download, guarded, perform, respond, view
 from bot.poisons import files
 
-group = app_commands.Group(name="homebrew", description="This server's own poisons")
+
+class FormName(Record, frozen=True):
+    kind: str = field(name="verb")
+    campaign: int
+    character: int = 0
+    tag: int = field(default=0, name="track")
+    page: int = field(default=0, name="number")
 
 
-@group.command(description="Write a poison in a form (GM)")
-async def create(interaction: Interaction) -> None:
-    def work(unit: UnitOfWork) -> Form:
-        brewing.require_brewer(unit)
-        return cards.form(unit)
-
-    await respond(interaction, work)
+_MISTAKES = Drafts("reopen-form", tuple[FormName, dict[str, str]])
 
 
-@group.command(description="Start a poison from a copy of another (GM)")
-@app_commands.describe(poison="Which poison to copy", name="The copy's name")
-async def copy(interaction: Interaction, poison: PoisonName, name: str) -> None:
-    await respond(interaction, lambda unit: cards.editor(unit, brewing.copy(unit, poison, name)))
+def _keeping_mistakes(
+    unit: UnitOfWork, save: Work[Card], form: FormName, values: dict[str, str]
+) -> Card:
+    """A mistake in a form must not cost all that was typed. `save` checks, then writes."""
+    homebrew.require_gm(unit)
+    try:
+        return save(unit)
+    except Refusal as refusal:
+        return views.mistake(unit, str(refusal), _MISTAKES.put(unit, (form, values)))
 
 
-@group.command(description="Change a poison; those that are running stay as they are (its author)")
-@app_commands.describe(poison="Which poison")
-async def edit(interaction: Interaction, poison: HomebrewName) -> None:
-    await respond(interaction, lambda t: cards.editor(t, brewing.named(t, poison).poison))
+def _page(unit: UnitOfWork, tag: int, page: int) -> Form:
+    homebrew.require_gm(unit)
+    return views.form(unit, homebrew.editable(unit, tag).poison if tag else None, page)
 
 
-@group.command(description="Delete a poison, after asking (its author)")
-@app_commands.describe(poison="Which poison")
-async def delete(interaction: Interaction, poison: HomebrewName) -> None:
-    await respond(interaction, lambda t: cards.confirm_delete(t, brewing.named(t, poison).poison))
+class Homebrew(commands.GroupCog, name="homebrew", description="This server's own poisons"):
+    @app_commands.command(description="Write a poison in a form (GM)")
+    async def create(self, interaction: Interaction) -> None:
+        def work(unit: UnitOfWork) -> Form:
+            homebrew.require_gm(unit)
+            return views.form(unit)
 
+        await view(interaction, work)
 
-@group.command(name="import", description="Read poisons from TOML or the book's stat blocks (GM)")
-@app_commands.describe(file="Leave it out to paste them instead")
-async def import_(interaction: Interaction, file: discord.Attachment | None = None) -> None:
-    def paste(unit: UnitOfWork) -> Form:
-        brewing.require_brewer(unit)
-        return cards.paste_form(unit)
+    @app_commands.command(description="Start a poison from a copy of another (GM)")
+    @app_commands.describe(poison="Which poison to copy", name="The copy's name")
+    async def copy(self, interaction: Interaction, poison: PoisonName, name: str) -> None:
+        await respond(
+            interaction, lambda unit: views.editor(unit, homebrew.copy(unit, poison, name))
+        )
 
-    if file is None:
-        await respond(interaction, paste)
-        return
-    async with guarded(interaction):
-        await perform(interaction, brewing.require_brewer)
-        files.check_size(file.size)
-        reading = await asyncio.to_thread(files.read, await download(interaction, file))
-        await respond(interaction, lambda t: cards.preview(t, brewing.preview(t, reading)))
+    @app_commands.command(
+        description="Change a poison; those that are running stay as they are (its author)"
+    )
+    @app_commands.describe(poison="Which poison")
+    async def edit(self, interaction: Interaction, poison: HomebrewName) -> None:
+        await view(
+            interaction, lambda unit: views.editor(unit, homebrew.named(unit, poison).poison)
+        )
 
+    @app_commands.command(description="Delete a poison, after asking (its author)")
+    @app_commands.describe(poison="Which poison")
+    async def delete(self, interaction: Interaction, poison: HomebrewName) -> None:
+        await view(
+            interaction,
+            lambda unit: views.confirm_delete(unit, homebrew.named(unit, poison).poison),
+        )
 
-@group.command(description="Download poisons as TOML (GM)")
-@app_commands.describe(poison="Only this one; otherwise all the homebrew")
-async def export(interaction: Interaction, poison: PoisonName | None = None) -> None:
-    await respond(interaction, lambda unit: cards.exported(brewing.export(unit, poison)))
+    @app_commands.command(
+        name="import", description="Read poisons from TOML or the book's stat blocks (GM)"
+    )
+    @app_commands.describe(file="Leave it out to paste them instead")
+    async def import_(
+        self, interaction: Interaction, file: discord.Attachment | None = None
+    ) -> None:
+        def paste(unit: UnitOfWork) -> Form:
+            homebrew.require_gm(unit)
+            return views.paste_form(unit)
+
+        if file is None:
+            await respond(interaction, paste)
+            return
+        async with guarded(interaction):
+            await perform(interaction, homebrew.require_gm)
+            files.check_size(file.size)
+            reading = await asyncio.to_thread(files.read, await download(interaction, file))
+            await respond(
+                interaction, lambda unit: views.preview(unit, homebrew.preview(unit, reading))
+            )
+
+    @app_commands.command(description="Download poisons as TOML (GM)")
+    @app_commands.describe(poison="Only this one; otherwise all the homebrew")
+    async def export(self, interaction: Interaction, poison: PoisonName | None = None) -> None:
+        await view(interaction, lambda unit: views.exported(homebrew.export(unit, poison)))
+
+    @handles(views.EditHomebrew)
+    async def open_page(self, interaction: Interaction, control: views.EditHomebrew) -> None:
+        await view(interaction, lambda unit: _page(unit, control.tag, control.page))
+
+    @handles(views.SaveHomebrew)
+    async def save_page(self, interaction: Interaction, control: views.SaveHomebrew) -> None:
+        values, tag = typed(interaction), control.tag
+
+        def save(unit: UnitOfWork) -> Card:
+            poison = homebrew.edit(unit, tag, values) if tag else homebrew.create(unit, values)
+            return views.editor(unit, poison)
+
+        form = FormName(control.kind(), control.campaign, 0, tag, control.page)
+        await respond(interaction, lambda unit: _keeping_mistakes(unit, save, form, values))
+
+    @handles(views.PasteHomebrew)
+    async def read_pasted(self, interaction: Interaction, control: views.PasteHomebrew) -> None:
+        values = typed(interaction)
+
+        def read(unit: UnitOfWork) -> Card:
+            reading = files.read(values.get("text", "").encode(errors="replace"))
+            return views.preview(unit, homebrew.preview(unit, reading))
+
+        form = FormName(control.kind(), control.campaign)
+        await respond(interaction, lambda unit: _keeping_mistakes(unit, read, form, values))
+
+    @handles(views.ReopenForm)
+    async def reopen(self, interaction: Interaction, control: views.ReopenForm) -> None:
+        def work(unit: UnitOfWork) -> Form:
+            homebrew.require_gm(unit)
+            name, values = _MISTAKES.read(unit, control.token)
+            pasted = name.kind == views.PasteHomebrew.kind()
+            form = views.paste_form(unit) if pasted else _page(unit, name.tag, name.page)
+            for box in form.fields:
+                box.value = values.get(box.name, "")
+            return form
+
+        await view(interaction, work)
+
+    @handles(views.ImportHomebrew)
+    async def confirm_import(self, interaction: Interaction, control: views.ImportHomebrew) -> None:
+        await respond(
+            interaction, lambda unit: views.imported(homebrew.import_draft(unit, control.token))
+        )
+
+    @handles(views.DeleteHomebrew)
+    async def confirm_delete(self, interaction: Interaction, control: views.DeleteHomebrew) -> None:
+        await respond(
+            interaction, lambda unit: notice(f"{homebrew.delete(unit, control.tag)} is deleted.")
+        )

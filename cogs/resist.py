@@ -4,14 +4,17 @@ import inspect
 from typing import Any, Literal, NamedTuple
 
 from discord import app_commands
+from discord.ext import commands
 
+from bot.cards.posts import controls
 from bot.engine.basics import signed
 from bot.engine.roll import MODIFIERS, TITLES, RollKind
 from bot.engine.targets import DISORIENTED
 from bot.game.actions import resisting
+from bot.interactions.controls import handles, track
 from bot.interactions.options import OwnCharacter
 from bot.interactions.origin import Interaction
-from bot.interactions.replies import respond
+from bot.interactions.replies import post
 
 Care = Literal["helped to stay awake", "first aid", "paramedic", "emergency care"]
 
@@ -81,16 +84,18 @@ def _command(
     async def callback(interaction: Interaction, **given: Any) -> None:
         circumstances = {o.modifier: int(given[name]) for name, o in own.items() if o.modifier}
         attempt = resisting.Attempt(
-            given["modifier"],
-            given["roll"],
-            given["ki"],
-            given["chakra"],
-            given["private"],
-            given["plain"],
-            circumstances | ({given["care"]: 1} if given.get("care") else {}),
-            given.get("after_stun", True),
+            modifier=given["modifier"],
+            die=given["roll"],
+            ki=given["ki"],
+            chakra=given["chakra"],
+            private=given["private"],
+            plain=given["plain"],
+            circumstances=circumstances | ({given["care"]: 1} if given.get("care") else {}),
+            after_stun=given.get("after_stun", True),
         )
-        await respond(interaction, lambda t: resisting.resist(t, kind, given["character"], attempt))
+        await post(
+            interaction, lambda unit: resisting.resist(unit, kind, given["character"], attempt)
+        )
 
     # discord.py reads a command's options from its signature, so the tables above become one.
     options = _COMMON | own
@@ -108,6 +113,23 @@ def _command(
     return app_commands.Command(name=kind, description=description, callback=callback)
 
 
-group = app_commands.Group(name="resist", description="Make a resist roll")
-for _kind, (_against, _own) in _OWN.items():
-    group.add_command(_command(_kind, _against, _own))
+_ATTEMPTS: dict[type[controls.OnAsk], resisting.Attempt] = {
+    controls.Roll: resisting.Attempt(),
+    controls.RollWithOneKi: resisting.Attempt(ki=1),
+    controls.RollWithTwoKi: resisting.Attempt(ki=2),
+    controls.SpendChakra: resisting.Attempt(chakra=True),
+}
+
+
+class Resists(commands.GroupCog, name="resist", description="Make a resist roll"):
+    def __init__(self) -> None:
+        assert self.app_command
+        for kind, (against, own) in _OWN.items():
+            self.app_command.add_command(_command(kind, against, own))
+
+    @handles(*_ATTEMPTS)
+    async def answer(self, interaction: Interaction, control: controls.OnAsk) -> None:
+        attempt = _ATTEMPTS[type(control)]
+        await post(
+            interaction, lambda unit: resisting.answer(track(unit, control), control.token, attempt)
+        )

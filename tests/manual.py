@@ -1,5 +1,6 @@
 """`python -m tests.manual` rewrites the pages of docs/ that are made from the bot itself."""
 
+import asyncio
 from pathlib import Path
 
 from discord import app_commands
@@ -18,7 +19,9 @@ MADE = "<!-- Made by `python -m tests.manual`; a test fails if it is out of date
 
 
 def tree():
-    return create_bot(Path("never-opened")).tree
+    bot = create_bot(Path("never-opened"))
+    asyncio.run(bot.add_features())
+    return bot.tree
 
 
 def commands():

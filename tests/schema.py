@@ -10,13 +10,16 @@ from pathlib import Path
 import msgspec
 from msgspec import inspect
 
-from bot.cards.kit.card import Press
 from bot.engine.poison import Poison
 from bot.game.actions.archive import Archive
 from bot.game.actions.dosing import GroupDose
 from bot.store import database
-from bot.store.entries import Entry, Post
-from bot.store.records import Action, Campaign, Character, Homebrew
+from bot.store.entries import Entry
+from bot.store.history import Action
+from bot.store.homebrew import Homebrew
+from bot.store.outbox import Post
+from bot.store.records import Campaign, Character
+from cogs.homebrew import FormName
 
 # The record in each table's `doc`; for a draft, by its purpose.
 RECORDS = {
@@ -31,7 +34,7 @@ RECORDS = {
     "drafts/create-npcs": GroupDose,
     "drafts/import-campaign": Archive,
     "drafts/import-homebrew": list[Poison],
-    "drafts/reopen-form": tuple[Press, dict[str, str]],
+    "drafts/reopen-form": tuple[FormName, dict[str, str]],
 }
 FORMAT = len(database.migrations())
 RELEASED_FORMATS = {1}
@@ -82,6 +85,8 @@ def _described(kind):
             return f"one of {sorted(member.value for member in kind.cls)}", {}
         case inspect.DictType():
             return "map", {"{key}": kind.key_type, "{value}": kind.value_type}
+        case inspect.NamedTupleType():
+            return "array", {f"[{index}]": field.type for index, field in enumerate(kind.fields)}
         case inspect.TupleType():
             return "array", {f"[{index}]": item for index, item in enumerate(kind.item_types)}
     facts = msgspec.structs.asdict(kind)

@@ -2,8 +2,7 @@
 
 import logging
 from collections import deque
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
 from msgspec import Raw
@@ -11,112 +10,129 @@ from msgspec.structs import replace
 
 from bot.engine.basics import Record, Refusal
 from bot.engine.roll import Dice
-from bot.game.core import access, limits, turns
-from bot.game.core.unit_of_work import STALE, Actor, UnitOfWork
+from bot.game.core import limits, turns
+from bot.game.core.output import Output, Posted
+from bot.game.core.people import Actor
+from bot.game.core.tokens import STALE
+from bot.game.core.unit_of_work import Context, UnitOfWork
 from bot.game.delivery import posting
-from bot.game.delivery.posting import Reply
+from bot.game.delivery.posting import Reply, Told
 from bot.store import campaigns, characters, database, history
 from bot.store.clock import Clock
 from bot.store.database import Db
 from bot.store.entries import GMS
-from bot.store.records import Action, Campaign, Place
+from bot.store.history import Action
+from bot.store.records import Campaign, Place
 
 T = TypeVar("T")
+Work = Callable[[UnitOfWork], T]
 log = logging.getLogger(__name__)
 
 PACE = 2000  # Real milliseconds between a campaign's ticks, so that none floods its channel.
 RETRY = 60_000
+LATE = 60_000  # A roll this many real milliseconds overdue fell due while the bot was away.
 _BATCH = 1500  # Campaigns and rolls in one transaction; commands get their turn between two.
 
 
-class Request(Record, frozen=True):
+class Request(Record, frozen=True, kw_only=True):
     actor: Actor
     guild: int
     place: Place
-    real: int
+    now_ms: int
     campaign: int = 0  # Named by a button; otherwise it is the one that covers the place.
+    reply: Reply | None = None
 
 
-@dataclass(slots=True)
-class Wakeups:
-    """What the background tasks must learn of. It fills up even if the action is then refused."""
+class Wakeups(Record, frozen=True):
+    """What the background tasks must learn of."""
 
-    addresses: set[int] = field(default_factory=set)
-    times: list[int] = field(default_factory=list)
+    addresses: set[int]
+    times: list[int]
 
 
-@dataclass(slots=True)
-class Outcome(Generic[T]):
+class Outcome(Record, Generic[T], frozen=True):
     value: T
     campaign: Campaign
+    told: Told
+    wakeups: Wakeups
+
+
+class Overdue(Exception):
+    """The campaign has rolls due. They come before the action, and stand even if it is refused."""
+
+    def __init__(self, campaign: int) -> None:
+        self.campaign = campaign
 
 
 def act(
-    db: Db,
-    request: Request,
-    dice: Dice,
-    work: Callable[[UnitOfWork], T],
-    reply: Reply | None,
-    woken: Wakeups,
+    db: Db, request: Request, dice: Dice, work: Work[T], *, unless_overdue: bool = False
 ) -> Outcome[T]:
-    """Do a person's action. If `work` returns nothing, its news is the reply."""
+    """Do a person's action."""
     found = _find(db, request)
-    wake_at = found and turns.wake_time(found)
-    if found and wake_at and wake_at <= request.real:
-        # Time's own rolls come first, and stand even if the action is refused.
-        with database.transaction(db):
-            _tick(db, found.id, request.real, dice, woken)
-        found = _find(db, request)
+    wake_at = turns.wake_time(found) if found and unless_overdue else None
+    if found and wake_at is not None and wake_at <= request.now_ms:
+        raise Overdue(found.id)
     with database.transaction(db):
-        campaign = found or campaigns.add(db, _default(request))
-        unit = UnitOfWork(db, campaign, request.real, dice, request.actor, request.place)
+        unit = _unit(db, found or campaigns.add(db, _default(request)), request, dice)
         actor = request.actor.id
         if unit.player(actor).pinged:
             unit.update_player(actor, pinged=False)
-        if access.is_gm(unit):
-            unit.update(last_gm=actor)
+        if unit.actor_is_gm:
+            unit.update_campaign(last_gm=actor)
         value = work(unit)
-        woken.times += unit.expiries
-        for each in (unit, *unit.others):
-            turns.play(each, each.now)
-            _commit(each, reply if each is unit and value is None else None, woken)
-        if reply and reply.post:
-            reply.on_settled(unit.campaign)
-    return Outcome(value, unit.campaign)
+        told = _finish(unit, request.reply if isinstance(value, Posted) else None)
+        for other in unit.others:
+            _finish(other, None)
+    return Outcome(value, unit.campaign, told, _wakeups(u.output for u in (unit, *unit.others)))
 
 
-def look(db: Db, request: Request, dice: Dice, work: Callable[[UnitOfWork], T]) -> T:
+def look(db: Db, request: Request, dice: Dice, work: Work[T]) -> T:
     """Read without writing, or waiting for anyone who is."""
-    campaign = _find(db, request) or _default(request)
-    return work(UnitOfWork(db, campaign, request.real, dice, request.actor, request.place))
+    return work(_unit(db, _find(db, request) or _default(request), request, dice))
 
 
-def tick(db: Db, due: deque[int], real: int, dice: Dice, woken: Wakeups) -> None:
+def tick(db: Db, due: deque[int], now_ms: int, dice: Dice) -> Wakeups:
     """Catch up one batch of campaigns, taken from the front of `due`."""
-    work = 0
+    outputs, work, context = [], 0, Context(now_ms, dice)
     with database.transaction(db):
         while due and work < _BATCH:
-            work += 1 + _tick(db, due.popleft(), real, dice, woken)
+            outputs.append(_tick(db, due.popleft(), context))
+            work += 1 + outputs[-1].bot_rolls
+    return _wakeups(outputs)
 
 
-def _tick(db: Db, id: int, real: int, dice: Dice, woken: Wakeups) -> int:
+def _tick(db: Db, id: int, context: Context) -> Output:
     """One campaign's failure is its own: the rest of the batch goes on."""
     try:
         with database.savepoint(db):
             campaign = campaigns.get(db, id)
             if campaign is None:  # Deleted since it fell due.
-                return 0
-            unit = UnitOfWork(db, campaign, real, dice)
-            turns.catch_up(unit, turns.wake_time(unit.campaign) or real)
-            _commit(unit, None, woken)
-            return unit.rolls
+                return Output()
+            unit = UnitOfWork(db, campaign, context)
+            late = unit.now_ms - (turns.wake_time(unit.campaign) or unit.now_ms) > LATE
+            turns.catch_up(unit, late=late)
+            _save(unit, None, late=late)
+            return unit.output
     except database.Error:
         raise
     except Exception:
         log.exception("Campaign %d could not tick; it will be tried again in a minute", id)
-        campaigns.postpone(db, id, real + RETRY)
-        woken.times.append(real + RETRY)
-        return 0
+        campaigns.postpone(db, id, context.now_ms + RETRY)
+        output = Output()
+        output.wake_scheduler(context.now_ms + RETRY)
+        return output
+
+
+def _unit(db: Db, campaign: Campaign, request: Request, dice: Dice) -> UnitOfWork:
+    return UnitOfWork(db, campaign, Context(request.now_ms, dice, request.actor, request.place))
+
+
+def _wakeups(outputs: Iterable[Output]) -> Wakeups:
+    addresses, times = set[int](), list[int]()
+    for output in outputs:
+        addresses |= output.addresses
+        times += output.wake_times
+    return Wakeups(addresses, times)
 
 
 def _find(db: Db, request: Request) -> Campaign | None:
@@ -129,19 +145,24 @@ def _find(db: Db, request: Request) -> Campaign | None:
 
 
 def _default(request: Request) -> Campaign:
-    return Campaign(0, request.guild, 0, Clock(request.real))
+    return Campaign(0, request.guild, 0, Clock(request.now_ms))
 
 
-def _commit(unit: UnitOfWork, reply: Reply | None, woken: Wakeups) -> None:
+def _finish(unit: UnitOfWork, reply: Reply | None) -> Told:
+    """End a person's action: make the bot's rolls that it has made due, and save."""
+    changed = unit.characters.to_review() or unit.output.entries or unit.campaign != unit.original
+    if unit.is_deleted or not changed:
+        return Told()
+    turns.play(unit, unit.now)
+    return _save(unit, reply, late=False)
+
+
+def _save(unit: UnitOfWork, reply: Reply | None, *, late: bool) -> Told:
     db, id = unit.db, unit.campaign.id
-    # A tick always saves, as that is what moves its wake time on.
-    if unit.actor.id and not (unit.stirred or unit.news) and unit.campaign == unit.found:
-        woken.addresses |= unit.reached
-        return
-    turns.settle(unit)
-    characters.save(db, filter(None, map(unit.characters.get, unit.changed)))
+    turns.review(unit)
+    characters.save(db, unit.characters.changed())
     number = unit.campaign.actions + 1
-    entries = [each.entry for each in unit.news if each.entry.events and each.logged]
+    entries = [p.entry for p in unit.output.entries if p.entry.events and p.report.logged]
     history.append(db, id, number, [replace(e, offers=()) if e.offers else e for e in entries])
     if action := _undo_record(unit, number):
         history.record(db, id, action)
@@ -149,30 +170,31 @@ def _commit(unit: UnitOfWork, reply: Reply | None, woken: Wakeups) -> None:
     if unpruned >= limits.PRUNE_EVERY:
         history.prune(db, id, limits.HISTORY, limits.UNDO)
         unpruned = 0
-    posting.queue(unit, reply)
-    unit.update(actions=number, unpruned=unpruned, seen=unit.real)
+    told = posting.queue(unit, reply, late=late)
+    unit.update_campaign(actions=number, unpruned=unpruned, seen=unit.now_ms)
     wake_at = turns.wake_time(unit.campaign)
     if wake_at is not None:
-        wake_at = max(wake_at, unit.real + (0 if unit.actor.id else PACE))
-        woken.times.append(wake_at)
+        wake_at = max(wake_at, unit.now_ms + (0 if unit.actor.id else PACE))
+        unit.output.wake_scheduler(wake_at)
     campaigns.save(db, unit.campaign, wake_at)
-    woken.addresses |= unit.reached
+    return told
 
 
 def _undo_record(unit: UnitOfWork, number: int) -> Action | None:
-    found, campaign = unit.found, unit.campaign
-    clock = found.clock.read_at(unit.real) if campaign.clock is not found.clock else None
-    settings = found.settings if campaign.settings != found.settings else None
-    if not unit.undoable or not (unit.changed or clock or settings or unit.homebrew):
+    original, campaign, said = unit.original, unit.campaign, unit.output.entries
+    clock = original.clock.read_at(unit.now_ms) if campaign.clock is not original.clock else None
+    settings = original.settings if campaign.settings != original.settings else None
+    before = unit.characters.before_changes()
+    if unit.is_permanent or not (before or clock or settings or unit.homebrew):
         return None
     return Action(
         number,
         unit.actor.id,
-        {id: Raw(unit.before[id]) for id in unit.changed},
+        {id: Raw(doc) for id, doc in before.items()},
         clock,
-        found.jump,
+        original.jump,
         settings,
         unit.homebrew,
-        secret=bool(unit.news) and all(each.entry.audience == GMS for each in unit.news),
-        reveals=unit.reveals,
+        secret=bool(said) and all(each.entry.audience == GMS for each in said),
+        reveals=any(each.report.reveals for each in said),
     )

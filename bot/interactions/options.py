@@ -8,6 +8,7 @@ from discord.app_commands import Choice
 
 from bot.engine.levels import Level
 from bot.game.actions import suggestions
+from bot.game.core.people import PUBLIC, Viewer
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.interactions.origin import Interaction
 from bot.interactions.replies import look
@@ -44,6 +45,5 @@ CampaignName = Annotated[str, _Suggested(suggestions.campaigns)]
 CharacterList = Annotated[str, _Suggested(suggestions.character_lists)]
 
 
-def shared(unit: UnitOfWork, share: bool) -> UnitOfWork:
-    unit.shared = share
-    return unit
+def viewer(unit: UnitOfWork, *, share: bool) -> Viewer:
+    return PUBLIC if share else unit.viewer

@@ -1,9 +1,14 @@
 """Who an interaction comes from, and where, in the game's terms."""
 
+from typing import Any
+
 import discord
 
+from bot.cards.kit import control
 from bot.engine.basics import Refusal
-from bot.game.core.unit_of_work import STALE, Actor
+from bot.game.core.people import Actor
+from bot.game.core.tokens import STALE
+from bot.game.delivery.posting import Reply
 from bot.game.transaction import Request
 from bot.store import campaigns
 from bot.store.records import Place
@@ -26,7 +31,18 @@ def place(channel: object) -> Place:
     return tuple(filter(None, [*ids, getattr(channel, "category_id", None)]))
 
 
-async def request(interaction: Interaction, campaign: int) -> Request:
+def payload(interaction: Interaction) -> dict[str, Any]:
+    return dict(interaction.data or {})
+
+
+def _campaign_named(interaction: Interaction) -> int:
+    """A control acts on the campaign that posted it. A command names none."""
+    parts = control.split(payload(interaction).get("custom_id", ""))
+    return parts[1][0] if parts else 0
+
+
+async def request(interaction: Interaction, reply: Reply | None = None) -> Request:
+    campaign = _campaign_named(interaction)
     guild, member, permissions = interaction.guild_id, interaction.user, interaction.permissions
     where = place(interaction.channel) if guild else ()
     if guild is None:
@@ -34,16 +50,17 @@ async def request(interaction: Interaction, campaign: int) -> Request:
         guild, permissions = member.guild.id, member.guild_permissions
     roles = frozenset(role.id for role in getattr(member, "roles", ()))
     manager = permissions.manage_guild or permissions.administrator
+    who = Actor(member.id, member.display_name, roles, manager)
     return Request(
-        Actor(member.id, member.display_name, roles, manager), guild, where, now(), campaign
+        actor=who, guild=guild, place=where, now_ms=now(), campaign=campaign, reply=reply
     )
 
 
 async def _member_behind_dm(interaction: Interaction, campaign: int) -> discord.Member:
     """A secret's buttons work in a DM, for as long as that person is still a GM in the server."""
-    host = interaction.client
-    found = await host.database.run(lambda db: campaigns.get(db, campaign))
-    guild = host.get_guild(found.guild) if found else None
+    client = interaction.client
+    found = await client.database.run(lambda db: campaigns.get(db, campaign))
+    guild = client.get_guild(found.guild) if found else None
     if guild is None:
         raise Refusal(STALE if campaign else "Use me in a server's channel.")
     try:

@@ -3,32 +3,36 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Sequence
 from contextlib import asynccontextmanager
-from typing import Any, TypeVar
+from functools import partial
+from typing import TypeVar
 
 import discord
 
 from bot.cards.kit import message
-from bot.cards.kit.card import Card, Form, error, notice
+from bot.cards.kit.card import Card, error, notice
+from bot.cards.kit.form import Form, to_modal
 from bot.cards.posts import layout
 from bot.cards.posts.entries import Moment
 from bot.engine.basics import Refusal
 from bot.game import transaction
+from bot.game.core.output import Posted
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.game.delivery import outcomes
 from bot.game.delivery.posting import Reply
-from bot.game.transaction import Outcome
+from bot.game.transaction import Outcome, Work
 from bot.interactions import origin
 from bot.interactions.origin import Interaction
 from bot.store import database
-from bot.store.entries import GMS, Post
+from bot.store.entries import GMS, Entry
+from bot.store.outbox import Post
 from bot.store.records import Campaign
 from bot.tasks.alarm import now
 from bot.tasks.courier import Courier
 
 T = TypeVar("T")
-Work = Callable[[UnitOfWork], Card | Form | None]
+Answer = TypeVar("Answer", bound=Card | Form | Posted)
 
 log = logging.getLogger(__name__)
 
@@ -39,43 +43,47 @@ _DATABASE_TROUBLE = {
 }
 
 
-async def respond(interaction: Interaction, work: Work, campaign: int = 0) -> bool:
-    """Do `work`, and show the card that it returns or else what it did. False if it was refused."""
-    pressed = interaction.message.id if interaction.message else 0
-    loop, worded = asyncio.get_running_loop(), dict[str, Any]()
-
-    def word(campaign: Campaign) -> None:
-        """While the disk flushes, which takes about as long. Nothing is sent until it has."""
-        worded.update(_arguments(reply.post, campaign) if reply.post else {})
-
-    reply = Reply(
-        interaction.token, pressed, lambda settled: loop.call_soon_threadsafe(word, settled)
-    )
+async def respond(interaction: Interaction, work: Work[Answer]) -> Answer | None:
+    """Act, commit, word and send. Returns what `work` did, or None if it was refused."""
+    reply = Reply(interaction.token, interaction.message.id if interaction.message else 0)
     address = (interaction.guild_id and interaction.channel_id) or interaction.user.id
     with interaction.client.sender.replying(address):
         async with guarded(interaction):
-            outcome = await _perform(interaction, work, campaign, reply)
-            if outcome.value is not None:
+            outcome = await _perform(interaction, work, reply)
+            if not isinstance(outcome.value, Posted):
                 await show(interaction, outcome.value)
-            elif reply.post:
-                arguments = worded or _arguments(reply.post, outcome.campaign)
-                await _show_post(interaction, reply.post, arguments)
+            elif outcome.told.post:
+                await _show_post(interaction, outcome.told.post, outcome.campaign)
             else:
-                await show(interaction, _echo(reply, outcome.campaign))
-            return True
-    return False
+                await show(interaction, _echo(outcome.told.echo, outcome.campaign))
+            return outcome.value
+    return None
 
 
-async def perform(
-    interaction: Interaction, work: Callable[[UnitOfWork], T], campaign: int = 0
-) -> T:
+async def post(interaction: Interaction, action: Work[None]) -> None:
+    """Do an action, and answer with what it tells the channel."""
+
+    def work(unit: UnitOfWork) -> Posted:
+        action(unit)
+        return Posted()
+
+    await respond(interaction, work)
+
+
+async def view(interaction: Interaction, work: Work[Card | Form]) -> None:
+    """Answer with something that changes nothing in the game."""
+    await respond(interaction, work)
+
+
+async def perform(interaction: Interaction, work: Work[T]) -> T:
     """Do one step of a longer command, inside `guarded`."""
-    return (await _perform(interaction, work, campaign, None)).value
+    return (await _perform(interaction, work, None)).value
 
 
-async def look(interaction: Interaction, work: Callable[[UnitOfWork], T]) -> T:
-    host, request = interaction.client, await origin.request(interaction, 0)
-    return await host.database.run(lambda db: transaction.look(db, request, host.dice, work))
+async def look(interaction: Interaction, work: Work[T]) -> T:
+    """Read the campaign as it is stored, for an autocomplete."""
+    client, request = interaction.client, await origin.request(interaction)
+    return await client.database.run(lambda db: transaction.look(db, request, client.dice, work))
 
 
 @asynccontextmanager
@@ -132,7 +140,7 @@ async def show(interaction: Interaction, card: Card | Form) -> None:
     response, source = interaction.response, interaction.message
     if isinstance(card, Form):
         if not response.is_done():
-            await _ignore_transient(response.send_modal(message.to_modal(card)))
+            await _ignore_transient(response.send_modal(to_modal(card)))
             return
         card = error("I was too slow to open the form. Please try again.")
     if response.is_done():
@@ -156,55 +164,49 @@ async def _ignore_transient(request: Awaitable[T]) -> T | None:
         return None
 
 
-async def _perform(
-    interaction: Interaction, work: Callable[[UnitOfWork], T], campaign: int, reply: Reply | None
-) -> Outcome[T]:
-    host, woken = interaction.client, transaction.Wakeups()
+async def _perform(interaction: Interaction, work: Work[T], reply: Reply | None) -> Outcome[T]:
+    return await defer_if_slow(interaction, _act(interaction, work, reply))
 
-    async def act() -> Outcome[T]:
-        request = await origin.request(interaction, campaign)
-        host.sender.reconsider(request.guild)
-        return await host.database.run(
-            lambda db: transaction.act(db, request, host.dice, work, reply, woken)
-        )
 
+async def _act(interaction: Interaction, work: Work[T], reply: Reply | None) -> Outcome[T]:
+    client, request = interaction.client, await origin.request(interaction, reply)
+    client.sender.reconsider(request.guild)
+    act = partial(transaction.act, request=request, dice=client.dice, work=work)
     try:
-        return await defer_if_slow(interaction, act())
-    finally:
-        host.scheduler.expect(woken.times)
-        host.sender.look_at(woken.addresses)
+        outcome = await client.database.run(partial(act, unless_overdue=True))
+    except transaction.Overdue as overdue:
+        await client.scheduler.catch_up(overdue.campaign, request.now_ms)
+        outcome = await client.database.run(act)
+    client.scheduler.notice(outcome.wakeups)
+    return outcome
 
 
-def _arguments(post: Post, campaign: Campaign) -> dict[str, Any]:
-    card = layout.card(post.entries, Moment(campaign, campaign.seen), late=post.late)
-    return message.to_edit(card) if post.message else message.to_send(card)
-
-
-async def _show_post(interaction: Interaction, post: Post, worded: dict[str, Any]) -> None:
+async def _show_post(interaction: Interaction, post: Post, campaign: Campaign) -> None:
     """Answer with a post from the outbox. If that fails, it is still there for the sender."""
-    host, response = interaction.client, interaction.response
+    client, response = interaction.client, interaction.response
     if response.is_done():
         await show(interaction, notice("Done. The result is on its way to the channel."))
         return
+    card = layout.card(post.entries, Moment(campaign, campaign.seen), late=post.late)
     version: int | None = post.version
     if post.message:
-        version = None if host.sender.is_contended(post.address) else version
-        answer = await _ignore_transient(response.edit_message(**worded))
+        version = None if client.sender.is_contended(post.address) else version
+        answer = await _ignore_transient(response.edit_message(**message.to_edit(card)))
     else:
-        answer = await _ignore_transient(response.send_message(**worded))
+        answer = await _ignore_transient(response.send_message(**message.to_send(card)))
     if shown := answer and (post.message or answer.message_id):
         try:
-            await host.database.write(lambda db: outcomes.shown(db, post, shown, version))
+            await client.database.write(lambda db: outcomes.shown(db, post, shown, version))
         except database.Error as trouble:  # The action stands, so the person is told nothing.
             log.warning("Could not note a reply as sent; the sender will: %r", trouble)
 
 
-def _echo(reply: Reply, campaign: Campaign) -> Card:
-    if not reply.echo:
+def _echo(echo: Sequence[Entry], campaign: Campaign) -> Card:
+    if not echo:
         return notice("Done.")
-    card = layout.card(reply.echo, Moment(campaign, now()))
+    card = layout.card(echo, Moment(campaign, now()))
     card.pings, card.content = (), ""
-    if any(entry.audience == GMS for entry in reply.echo):
+    if any(entry.audience == GMS for entry in echo):
         where = f"<#{campaign.gm_channel}>" if campaign.gm_channel else "the GM's DMs"
         card.content = f"🔒 Players see nothing of this. Its ticks go to {where}."
     return card

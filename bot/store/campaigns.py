@@ -46,9 +46,9 @@ def delete(db: Db, campaign: int) -> None:
     db.execute("DELETE FROM campaigns WHERE id = ?", (campaign,))
 
 
-def due(db: Db, real: int) -> list[int]:
+def due(db: Db, now_ms: int) -> list[int]:
     """In the order of their rows, so that a batch shares its pages on disk."""
-    rows = db.execute("SELECT id FROM campaigns WHERE wake_at <= ?", (real,))
+    rows = db.execute("SELECT id FROM campaigns WHERE wake_at <= ?", (now_ms,))
     return sorted(id for (id,) in rows)
 
 

@@ -1,8 +1,8 @@
-"""What is stored about what happened: entries of history, and the posts that carry them."""
+"""What is stored about what happened. The history and the posts are both made of entries."""
 
 from bot.engine.basics import Name, Record, Time
 from bot.engine.events import Event, Rolled
-from bot.store.records import OPEN, Ask, Id, Verb
+from bot.store.records import OPEN, Ask, Id, Offer
 
 EVERYONE, GMS = 0, -1
 
@@ -24,7 +24,7 @@ class Entry(Record, frozen=True):
     # The rest matter only in a post.
     ask: Ask | None = None
     ping: bool = False
-    offers: tuple[tuple[Verb, int], ...] = ()
+    offers: tuple[Offer, ...] = ()
     brief: bool = False
 
     @property
@@ -33,26 +33,6 @@ class Entry(Record, frozen=True):
         return first if isinstance(first, Rolled) else None
 
     @property
-    def token(self) -> int:
-        """Names what it waits for, if anything: a roll, or the pace of its character's poison."""
-        return self.ask.token if self.ask else 0 if self.events else self.character
-
-
-class Post(Record, frozen=True):
-    """One message in the outbox. It is worded only when it is sent."""
-
-    campaign: int
-    address: int
-    entries: tuple[Entry, ...]
-    nonce: int
-    direct: bool = False  # The address is a user, not a channel.
-    keeper: int = 0  # For a secret: the GM who gets it if the GM channel cannot.
-    late: bool = False
-    reply_to: str = ""  # The token of the interaction that was to show it.
-    version: int = 0
-    message: int = 0
-    reposted: bool = False
-    id: int = 0
-
-    def asks(self) -> list[int]:
-        return [entry.token for entry in self.entries if entry.token]
+    def offers_pace(self) -> bool:
+        """It only asks the GM how fast the character's poison is to run."""
+        return not (self.events or self.ask)

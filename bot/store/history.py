@@ -2,12 +2,30 @@
 
 from collections.abc import Iterable
 
-from msgspec import json
+from msgspec import Raw, json
 from msgspec.structs import replace
 
+from bot.engine.basics import Record
+from bot.store.clock import Clock
 from bot.store.database import Db
 from bot.store.entries import EVERYONE, Entry
-from bot.store.records import Action
+from bot.store.homebrew import Homebrew
+from bot.store.records import Jump, Settings
+
+
+class Action(Record, frozen=True):
+    """All that one action changed, as it was before."""
+
+    number: int
+    person: int = 0
+    characters: dict[int, Raw] = {}  # Each decodes to a Character, or None if it is new.
+    clock: Clock | None = None
+    jump: Jump | None = None
+    settings: Settings | None = None
+    homebrew: dict[int, tuple[Homebrew | None, Homebrew | None]] = {}  # Before and after.
+    secret: bool = False
+    reveals: bool = False
+
 
 _entry = json.Decoder(Entry).decode
 _action = json.Decoder(Action).decode

@@ -2,8 +2,16 @@
 
 from msgspec import json
 
+from bot.engine.basics import Record
+from bot.engine.poison import Poison
 from bot.store.database import Db
-from bot.store.records import Homebrew
+
+
+class Homebrew(Record, frozen=True):
+    poison: Poison
+    author: int
+    known: bool = False  # It has been used openly.
+
 
 _decode = json.Decoder(Homebrew).decode
 

@@ -2,11 +2,35 @@
 
 from typing import Any, NamedTuple
 
-from msgspec import json
+from msgspec import field, json
 from msgspec.structs import replace
 
+from bot.engine.basics import Record
 from bot.store.database import Db
-from bot.store.entries import Post
+from bot.store.entries import Entry
+
+
+class Post(Record, frozen=True):
+    """One message in the outbox. It is worded only when it is sent."""
+
+    campaign: int
+    address: int
+    entries: tuple[Entry, ...]
+    nonce: int
+    direct: bool = False  # The address is a user, not a channel.
+    # For a secret: the GM who gets it if the GM channel cannot.
+    gm_id: int = field(default=0, name="keeper")
+    late: bool = False
+    reply_to: str = ""  # The token of the interaction that was to show it.
+    version: int = 0
+    message: int = 0
+    reposted: bool = False
+    id: int = 0
+
+    @property
+    def is_asking(self) -> bool:
+        return any(entry.ask or entry.offers_pace for entry in self.entries)
+
 
 _decode = json.Decoder(Post).decode
 
@@ -42,15 +66,15 @@ def addresses(db: Db) -> list[int]:
 
 
 def add(db: Db, post: Post) -> int:
-    values = (post.campaign, post.address, bool(post.asks()), json.encode(post))
+    values = (post.campaign, post.address, post.is_asking, json.encode(post))
     return db.execute("INSERT INTO outbox VALUES (NULL, ?, ?, 1, ?, ?)", values).lastrowid or 0
 
 
 def save(db: Db, post: Post, *, pending: bool = True) -> None:
     """A post that is sent and asks nothing is no longer kept."""
-    if pending or post.asks():
+    if pending or post.is_asking:
         query = "UPDATE outbox SET pending = ?, asking = ?, doc = ? WHERE id = ?"
-        db.execute(query, (pending, bool(post.asks()), json.encode(post), post.id))
+        db.execute(query, (pending, post.is_asking, json.encode(post), post.id))
     else:
         delete(db, post)
 

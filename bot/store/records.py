@@ -1,15 +1,13 @@
 """What is stored about a campaign and its characters."""
 
 from collections.abc import Callable
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, NamedTuple, NewType
 
-from msgspec import Meta, Raw
+from msgspec import Meta, field
 from msgspec.structs import replace
 
 from bot.engine.basics import Count, Name, Record, Time
 from bot.engine.body import Body
-from bot.engine.poison import Poison
 from bot.engine.roll import Roll
 from bot.engine.sheet import LabelledEnum, Sheet
 from bot.engine.span import DAY, HOUR, MINUTE, ROUND
@@ -30,60 +28,13 @@ class Mode(LabelledEnum):
     MANUAL = "manual"
 
 
-class Verb(StrEnum):
-    """What a button, menu or form does. The values are in messages already sent, so they stay."""
+# What a button that works once is for. The module that offers the button names its kind.
+OfferKind = NewType("OfferKind", str)
 
-    ROLL = "roll"
-    ROLL_1_KI = "ki1"
-    ROLL_2_KI = "ki2"
-    CHAKRA = "chakra"
-    DEAD = "dead"
-    SPARE = "spare"
-    SOFTEN = "soften"
-    WAKE = "wake"
-    CALL_KNOCKOUT = "call-knockout"
-    FALL = "fall"
-    START_DYING = "dying"
-    PICKER = "picker"
-    PICK = "pick"
-    PICK_LOWER = "pick-lower"
-    PICK_FOR_ME = "pick-for-me"
-    PICK_NOTHING = "pick-nothing"
-    WRITE_PENALTY = "write-penalty"
-    SAVE_PENALTY = "save-penalty"
-    ASK_KNOCKOUT = "ask-knockout"
-    ASK_DAMAGE = "ask-damage"
-    SAVE_DAMAGE = "save-damage"
-    RAISE_LEVEL = "raise-level"
-    ADD_ROLL = "add-roll"
-    SERVE = "serve"
-    CREATE_NPCS = "create-npcs"
-    REVEAL = "reveal"
-    SYMPTOMS = "symptoms"
-    SAVE_SYMPTOMS = "save-symptoms"
-    STEP = "step"
-    RUN = "run"
-    NEXT_ROUND = "next-round"
-    GO_ON = "go-on"
-    UNDO = "undo"
-    UNDO_OTHER = "undo-other"
-    DELETE_CHARACTER = "delete-character"
-    DELETE_CAMPAIGN = "delete-campaign"
-    MOVE_CHARACTERS = "move-characters"
-    IMPORT_CAMPAIGN = "import-campaign"
-    EDIT_HOMEBREW = "edit-homebrew"
-    SAVE_HOMEBREW = "save-homebrew"
-    DELETE_HOMEBREW = "delete-homebrew"
-    REOPEN_FORM = "reopen-form"
-    PASTE_HOMEBREW = "paste-homebrew"
-    IMPORT_HOMEBREW = "import-homebrew"
-    ERASE = "erase"
-    CONFIRM_ERASE = "confirm-erase"
-    STATUS_PAGE = "status"
-    HISTORY_PAGE = "history"
-    POISONS_PAGE = "poisons"
-    CHARACTERS_PAGE = "characters"
-    HELP_TOPIC = "help"
+
+class Offer(NamedTuple):
+    kind: OfferKind
+    token: int  # The button works for as long as the game still has this number.
 
 
 class Ask(Record, frozen=True):
@@ -100,11 +51,11 @@ class Track(Record, frozen=True):
 
     body: Body = Body()
     ask: Ask | None = None
-    offers: dict[Verb, tuple[Id, Name]] = {}  # The token that makes each offer's button work once.
+    offers: dict[OfferKind, tuple[Id, Name]] = {}  # Each with its token and its poison.
     places: dict[Name, Place] = {}  # Where each poison was applied.
     undone_until: Time | None = None  # Rolls due up to then were undone, and wait for a person.
     poison: Name = ""  # These two are set on a secret track alone.
-    keeper: Id = 0
+    gm_id: Id = field(default=0, name="keeper")
 
 
 class Character(Record, frozen=True):
@@ -176,23 +127,3 @@ class Campaign(Record, frozen=True):
     actions: int = 0
     unpruned: int = 0  # Rows of history and undo added since the oldest were last dropped.
     seen: int = 0  # The latest real time, by which a wall clock that steps back is noticed.
-
-
-class Homebrew(Record, frozen=True):
-    poison: Poison
-    author: int
-    known: bool = False  # It has been used openly.
-
-
-class Action(Record, frozen=True):
-    """All that one action changed, as it was before."""
-
-    number: int
-    person: int = 0
-    characters: dict[int, Raw] = {}  # Each decodes to a Character, or None if it is new.
-    clock: Clock | None = None
-    jump: Jump | None = None
-    settings: Settings | None = None
-    homebrew: dict[int, tuple[Homebrew | None, Homebrew | None]] = {}  # Before and after.
-    secret: bool = False
-    reveals: bool = False

@@ -23,10 +23,10 @@ def note_returns(db: Db, guilds: Collection[int]) -> None:
     db.executemany("DELETE FROM departures WHERE guild = ?", [(guild,) for guild in guilds])
 
 
-def expire(db: Db, real: int) -> list[int]:
+def expire(db: Db, now_ms: int) -> list[int]:
     """Drop old drafts, and all data of the servers whose time is up. Returns those servers."""
-    db.execute("DELETE FROM drafts WHERE expires_at <= ?", (real,))
-    guilds = db.execute("SELECT guild FROM departures WHERE erase_at <= ?", (real,)).fetchall()
+    db.execute("DELETE FROM drafts WHERE expires_at <= ?", (now_ms,))
+    guilds = db.execute("SELECT guild FROM departures WHERE erase_at <= ?", (now_ms,)).fetchall()
     for table in ("campaigns", "homebrew", "refusals", "departures"):
         db.executemany(f"DELETE FROM {table} WHERE guild = ?", guilds)
     return [guild for (guild,) in guilds]

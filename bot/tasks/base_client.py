@@ -47,7 +47,6 @@ class BaseClient(commands.AutoShardedBot):
             await asyncio.gather(self.scheduler.run(), self.sender.run())
         finally:
             # Here and not in `close`, which SimCord never calls: an open connection hangs exit.
-            self.forecaster.close()
             await self.database.close()
 
     async def close(self) -> None:

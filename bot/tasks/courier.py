@@ -8,7 +8,7 @@ from bot.cards.kit import message
 from bot.cards.posts import layout
 from bot.cards.posts.entries import Moment
 from bot.game.delivery.outcomes import Trouble
-from bot.store.entries import Post
+from bot.store.outbox import Post
 from bot.store.records import Campaign
 from bot.tasks.alarm import now
 

@@ -51,6 +51,3 @@ class Forecaster:
             self._waiting -= Counter([guild])
             if guild not in self._waiting:
                 del self._turns[guild]
-
-    def close(self) -> None:
-        """Nothing to release: the worker is shared, and ends with the process."""

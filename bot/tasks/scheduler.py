@@ -41,28 +41,41 @@ class Scheduler:
             else:
                 await self._alarm.sleep(self._next)
 
+    def notice(self, wakeups: transaction.Wakeups) -> None:
+        """Pass on to the background tasks what a transaction has left for them."""
+        self.expect(wakeups.times)
+        self._post(wakeups.addresses)
+
+    async def catch_up(self, campaign: int, now_ms: int) -> None:
+        """Make one campaign's due rolls out of turn, as a person is waiting to act on it."""
+        due = deque([campaign])
+        self.notice(
+            await self._database.run(lambda db: transaction.tick(db, due, now_ms, self._dice))
+        )
+
     async def _tick(self) -> None:
-        self._next = None
-        real, woken = now(), transaction.Wakeups()
+        self._next, now_ms = None, now()
         try:
-            self.expect(await self._database.run(lambda db: self._batch(db, real, woken)))
+            self.notice(await self._database.run(lambda db: self._batch(db, now_ms)))
+            self.expect(await self._database.run(lambda db: self._next_times(db, now_ms)))
             self._failures = 0
         except Exception:
             log.exception("The scheduler could not use the database; it will try again")
             self._failures += 1
             self._next = back_off(self._failures, 1000, 30_000)
-        self._post(woken.addresses)
 
-    def _batch(self, db: Db, real: int, woken: transaction.Wakeups) -> list[int | None]:
+    def _batch(self, db: Db, now_ms: int) -> transaction.Wakeups:
         # All that were due are served before any is served again, so none can starve another.
-        self._due = self._due or deque(campaigns.due(db, real))
-        transaction.tick(db, self._due, real, self._dice, woken)
+        self._due = self._due or deque(campaigns.due(db, now_ms))
+        return transaction.tick(db, self._due, now_ms, self._dice)
+
+    def _next_times(self, db: Db, now_ms: int) -> list[int | None]:
         if self._due:
-            return [real]
+            return [now_ms]
         expiry = upkeep.next_expiry(db) if self.may_erase else None
-        if expiry is not None and expiry <= real:
+        if expiry is not None and expiry <= now_ms:
             with atomically(db):
-                for guild in upkeep.expire(db, real):
+                for guild in upkeep.expire(db, now_ms):
                     log.info("Erased the data of server %d, which the bot has left", guild)
             expiry = upkeep.next_expiry(db)
         return [campaigns.next_wake(db), expiry]

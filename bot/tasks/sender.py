@@ -14,7 +14,7 @@ from bot.game.delivery import outcomes
 from bot.game.delivery.outcomes import Trouble
 from bot.store import outbox
 from bot.store.database import Database
-from bot.store.entries import Post
+from bot.store.outbox import Post
 from bot.store.records import Campaign
 from bot.tasks.alarm import Alarm, Idle, back_off, now
 from bot.tasks.courier import Courier, Undeliverable, Uneditable
@@ -89,9 +89,9 @@ class Sender:
                 task.cancel()
 
     def _start_sends(self) -> None:
-        real = now()
+        now_ms = now()
         for address, wait in self._waits.items():
-            if wait.until and wait.until <= real:
+            if wait.until and wait.until <= now_ms:
                 wait.until = self._queue[address] = None
         free = (a for a in self._queue if a not in self._sending and a not in self._replies)
         for address in list(itertools.islice(free, _AT_ONCE - len(self._sending))):

@@ -12,9 +12,10 @@ from bot.game.actions import campaigns as campaigning
 from bot.game.actions import clock as timekeeping
 from bot.game.actions import dosing
 from bot.game.core import limits, turns
-from bot.game.core.unit_of_work import Actor
+from bot.game.core.people import Actor
 from bot.store import campaigns, characters, database, history
-from bot.store.records import Action, Mode
+from bot.store.history import Action
+from bot.store.records import Mode
 
 FIRST_GUILD = 10**17
 POISONINGS = 10  # For each server, like the next.
@@ -28,17 +29,17 @@ def _played(db, real, hours):
     dice, guild = random.Random(hours), FIRST_GUILD + hours
 
     def act(work):
-        request = transaction.Request(Actor(1, "GM", manager=True), guild, (guild,), real)
-        transaction.act(db, request, lambda: dice.randrange(100), work, None, transaction.Wakeups())
+        request = transaction.Request(
+            actor=Actor(1, "GM", manager=True), guild=guild, place=(guild,), now_ms=real
+        )
+        transaction.act(db, request, lambda: dice.randrange(100), work)
 
     def bite(table):
         for number in range(POISONINGS):
-            order = dosing.Order("snakebite", delay=f"{60 + number}m")
-            dosing.dose_with_new_npcs(
-                table, dosing.dose(table, order, f"Hero {number}", []).token, []
-            )
+            order = dosing.Order(poison="snakebite", delay=f"{60 + number}m")
+            dosing.dose_with_new_npcs(table, dosing.dose(table, order, f"Hero {number}").token)
 
-    act(lambda table: campaigning.change_settings(table, campaigning.Changes(Mode.AUTO)))
+    act(lambda table: campaigning.change_settings(table, campaigning.Changes(rolls=Mode.AUTO)))
     act(bite)
     act(lambda table: timekeeping.advance(table, f"{hours}h10m"))
     campaign = campaigns.at_scope(db, guild, 0)
@@ -57,7 +58,7 @@ def build(path, servers):
         for server in range(servers):
             campaign, cast, entries = chance.choice(played)
             # Their clocks differ, so they fall due in an order unlike that of their rows.
-            clock = replace(campaign.clock, real=real - chance.randrange(_APART // 2))
+            clock = replace(campaign.clock, read_ms=real - chance.randrange(_APART // 2))
             copy = campaigns.add(db, replace(campaign, guild=FIRST_GUILD + server, clock=clock))
             ids = {each.id: characters.reserve(db, copy.id) for each in cast}
             place = {"Snake Bite": (copy.guild,)}
@@ -79,6 +80,6 @@ def make_due(path, first_due, each):
     with closing(database.connect(path)) as db, database.transaction(db):
         for id in campaigns.due(db, first_due):
             found = campaigns.get(db, id)
-            clock = replace(found.clock, real=found.clock.real - early)
+            clock = replace(found.clock, read_ms=found.clock.read_ms - early)
             found = replace(found, clock=clock, seen=found.seen - early)
             campaigns.save(db, found, turns.wake_time(found))

@@ -6,9 +6,8 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from bot.cards.kit.card import Press
 from bot.game.core import limits
-from bot.store.records import Verb
+from tests.commands.ids import Press, every_kind
 from tests.engine.test_files import MINIMAL
 from tests.table import Server
 
@@ -127,10 +126,10 @@ async def test_forged_and_stale_ids_change_nothing(table):
     ):
         assert (await table.gm.forge(junk)).refused
     asks_first = {
-        Verb.DELETE_CAMPAIGN,
-        Verb.CONFIRM_ERASE,
+        "delete-campaign",
+        "confirm-erase",
     }  # The id names nothing that could be wrong.
-    for verb in set(Verb) - asks_first:
+    for verb in every_kind(table) - asks_first:
         for wrong in (
             Press(verb, 2, 10**9, 7, 12345),
             Press(verb, 999),

@@ -2,10 +2,9 @@
 
 import pytest
 
-from bot.cards.kit.card import Press
 from bot.engine import names
 from bot.store import characters
-from bot.store.records import Verb
+from tests.commands.ids import Press, every_kind
 from tests.engine.test_files import MINIMAL
 from tests.table import seated
 
@@ -133,58 +132,58 @@ COMMANDS = {
 
 # Who may, and the steps after which the GM sees a control with that verb.
 CONTROLS = {
-    Verb.ROLL: (OWNER,),
-    Verb.ROLL_1_KI: (OWNER,),
-    Verb.ROLL_2_KI: (OWNER,),
-    Verb.CHAKRA: (OWNER,),
-    Verb.DEAD: (GM, DYING),
-    Verb.SPARE: (GM, DYING),
-    Verb.SOFTEN: (GM, *KNOCKED_OUT),
-    Verb.WAKE: (GM, *KNOCKED_OUT),
-    Verb.CALL_KNOCKOUT: (GM, gm("character damage", **FRED, hitpoints=99)),
-    Verb.FALL: (GM, gm("resist knockout", **FRED, roll=FAIL)),
-    Verb.START_DYING: (GM, gm("resist death", **FRED, roll=FAIL)),
+    "roll": (OWNER,),
+    "ki1": (OWNER,),
+    "ki2": (OWNER,),
+    "chakra": (OWNER,),
+    "dead": (GM, DYING),
+    "spare": (GM, DYING),
+    "soften": (GM, *KNOCKED_OUT),
+    "wake": (GM, *KNOCKED_OUT),
+    "call-knockout": (GM, gm("character damage", **FRED, hitpoints=99)),
+    "fall": (GM, gm("resist knockout", **FRED, roll=FAIL)),
+    "dying": (GM, gm("resist death", **FRED, roll=FAIL)),
     **dict.fromkeys(
-        (Verb.PICKER, Verb.PICK, Verb.PICK_LOWER, Verb.PICK_FOR_ME, Verb.PICK_NOTHING),
+        ("picker", "pick", "pick-lower", "pick-for-me", "pick-nothing"),
         (GM, *PICKER),
     ),
-    **dict.fromkeys((Verb.WRITE_PENALTY, Verb.ASK_KNOCKOUT, Verb.ASK_DAMAGE), (GM, *PICKER)),
-    Verb.RAISE_LEVEL: (GM, another_bite),
-    Verb.ADD_ROLL: (GM, another_bite),
-    Verb.SERVE: (OWNER, gm("poison dose", poison="ale", characters="Fred")),
-    Verb.CREATE_NPCS: (GM, gm("poison dose", poison="ale", characters="Duke")),
-    Verb.STEP: (GM, a_fast_poison),
-    Verb.RUN: (GM, a_fast_poison),
-    Verb.NEXT_ROUND: (GM, gm("clock pause")),
-    Verb.GO_ON: (GM, gm("campaign settings", rolls="manual"), gm("clock advance", time="1h")),
-    Verb.UNDO: (GM, gm("undo")),
-    Verb.UNDO_OTHER: (GM, gm("undo")),
-    Verb.DELETE_CHARACTER: (OWNER, gm("character delete", **FRED)),
-    Verb.DELETE_CAMPAIGN: (MANAGER, lambda table: table.manager("campaign delete")),
-    Verb.MOVE_CHARACTERS: (MANAGER, a_new_campaign),
-    Verb.IMPORT_CAMPAIGN: (MANAGER, an_export, an_import),
-    Verb.EDIT_HOMEBREW: (GM,),
-    Verb.DELETE_HOMEBREW: (GM, gm("homebrew delete", poison="grog")),
-    Verb.IMPORT_HOMEBREW: (GM, gm("homebrew import", file=("n.txt", MINIMAL.encode()))),
-    Verb.REOPEN_FORM: (GM, a_bad_paste),
-    Verb.ERASE: (ANYONE, gm("privacy")),
-    Verb.HELP_TOPIC: (ANYONE, gm("help")),
+    **dict.fromkeys(("write-penalty", "ask-knockout", "ask-damage"), (GM, *PICKER)),
+    "raise-level": (GM, another_bite),
+    "add-roll": (GM, another_bite),
+    "serve": (OWNER, gm("poison dose", poison="ale", characters="Fred")),
+    "create-npcs": (GM, gm("poison dose", poison="ale", characters="Duke")),
+    "step": (GM, a_fast_poison),
+    "run": (GM, a_fast_poison),
+    "next-round": (GM, gm("clock pause")),
+    "go-on": (GM, gm("campaign settings", rolls="manual"), gm("clock advance", time="1h")),
+    "undo": (GM, gm("undo")),
+    "undo-other": (GM, gm("undo")),
+    "delete-character": (OWNER, gm("character delete", **FRED)),
+    "delete-campaign": (MANAGER, lambda table: table.manager("campaign delete")),
+    "move-characters": (MANAGER, a_new_campaign),
+    "import-campaign": (MANAGER, an_export, an_import),
+    "edit-homebrew": (GM,),
+    "delete-homebrew": (GM, gm("homebrew delete", poison="grog")),
+    "import-homebrew": (GM, gm("homebrew import", file=("n.txt", MINIMAL.encode()))),
+    "reopen-form": (GM, a_bad_paste),
+    "erase": (ANYONE, gm("privacy")),
+    "help": (ANYONE, gm("help")),
 }
 # These are reached by their id: who may, what it names, and what is typed into it.
 SECRET, TIER, GROG = {"track": names.tag("ale")}, {"number": 1}, {"track": names.tag("grog")}
 BY_ID = {
-    Verb.REVEAL: (GM, SECRET, None),
-    Verb.SYMPTOMS: (GM, SECRET, None),
-    Verb.SAVE_SYMPTOMS: (GM, SECRET, {"symptoms": "Dizzy"}),
-    Verb.SAVE_PENALTY: (GM, TIER, {"text": "Dizzy"}),
-    Verb.SAVE_DAMAGE: (GM, TIER, {"damage": "2"}),
-    Verb.SAVE_HOMEBREW: (GM, GROG, {"description": "Dark"}),
-    Verb.PASTE_HOMEBREW: (GM, {}, {"text": MINIMAL}),
+    "reveal": (GM, SECRET, None),
+    "symptoms": (GM, SECRET, None),
+    "save-symptoms": (GM, SECRET, {"symptoms": "Dizzy"}),
+    "save-penalty": (GM, TIER, {"text": "Dizzy"}),
+    "save-damage": (GM, TIER, {"damage": "2"}),
+    "save-homebrew": (GM, GROG, {"description": "Dark"}),
+    "paste-homebrew": (GM, {}, {"text": MINIMAL}),
     **dict.fromkeys(
-        (Verb.STATUS_PAGE, Verb.HISTORY_PAGE, Verb.POISONS_PAGE, Verb.CHARACTERS_PAGE),
+        ("status", "history", "poisons", "characters"),
         (ANYONE, {}, None),
     ),
-    Verb.CONFIRM_ERASE: (ANYONE, {}, None),
+    "confirm-erase": (ANYONE, {}, None),
 }
 
 
@@ -223,7 +222,7 @@ async def test_buttons_and_menus(tmp_path, verb):
 
     def attempt(table, person):
         controls = [c for m in table.gm.sees() + table.manager.sees() for c in m.controls]
-        control = [c for c in controls if Press.parse(c["custom_id"]).verb is verb][-1]
+        control = [c for c in controls if Press.parse(c["custom_id"]).verb == verb][-1]
         values = [option["value"] for option in control.get("options", [])[:1]]
         return person.forge(control["custom_id"], values)
 
@@ -237,7 +236,8 @@ async def test_forms_and_pages(tmp_path, verb):
     def attempt(table, person):
         with table.database() as db:
             (fred,) = characters.roster(db, 1)
-        return person.forge(str(Press(verb, 1, fred.id, **naming)), typed=typed)
+        character = fred.id if naming in (SECRET, TIER) else 0
+        return person.forge(str(Press(verb, 1, character, **naming)), typed=typed)
 
     await check(tmp_path, allowed, feeling("minor"), attempt)
 
@@ -246,4 +246,4 @@ async def test_the_matrix_leaves_nothing_out(table):
     assert {case.split(",")[0] for case in COMMANDS} == set(
         table.gm.member.available_commands(table.channel)
     )
-    assert CONTROLS.keys() | BY_ID.keys() == set(Verb)
+    assert CONTROLS.keys() | BY_ID.keys() == every_kind(table)

@@ -17,7 +17,7 @@ from bot.game import transaction
 from bot.game.actions import campaigns as campaigning
 from bot.game.actions import dosing
 from bot.game.actions import homebrew as brewing
-from bot.game.core.unit_of_work import Actor
+from bot.game.core.people import Actor
 from bot.store import database
 from bot.store.records import Mode
 from tests.table import MANAGE_SERVER, Answer, Message
@@ -102,8 +102,10 @@ class Room:
     def act(self, db, work, *, dice=lambda: 50, ago=0):
         """Do something as the GM straight on the database, while no bot is running."""
         gm, now = Actor(self.gm.id, "Gamemaster", manager=True), round((time.time() - ago) * 1000)
-        request = transaction.Request(gm, self.guild.id, (self.channel.id,), now)
-        return transaction.act(db, request, dice, work, None, transaction.Wakeups()).value
+        request = transaction.Request(
+            actor=gm, guild=self.guild.id, place=(self.channel.id,), now_ms=now
+        )
+        return transaction.act(db, request, dice, work).value
 
     def brew_drip(self, db, rolls, every, mode=Mode.AUTO):
         """A harmless poison that ticks often."""
@@ -111,14 +113,17 @@ class Room:
         values |= {"resist_penalty": 0, "active_resists": rolls, "duration": every}
         self.act(db, lambda table: brewing.create(table, values | {"lasting.every": every}))
         self.act(
-            db, lambda table: campaigning.change_settings(table, campaigning.Changes(mode, "2s"))
+            db,
+            lambda table: campaigning.change_settings(
+                table, campaigning.Changes(rolls=mode, wait="2s")
+            ),
         )
 
     def dose(self, db, names, poison="Drip", delay=None, **how):
         def work(table):
-            strangers = dosing.dose(table, dosing.Order(poison, delay=delay), names, [])
-            if strangers:
-                dosing.dose_with_new_npcs(table, strangers.token, [])
+            strangers = dosing.dose(table, dosing.Order(poison=poison, delay=delay), names)
+            if isinstance(strangers, dosing.Strangers):
+                dosing.dose_with_new_npcs(table, strangers.token)
 
         self.act(db, work, **how)
 

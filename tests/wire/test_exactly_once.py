@@ -14,7 +14,7 @@ import pytest
 from bot.engine.events import Rolled
 from bot.engine.roll import RollKind
 from bot.game.actions import dosing, sheets
-from bot.game.core.unit_of_work import Actor
+from bot.game.core.people import Actor
 from bot.store import campaigns, database, history
 from bot.store.records import Mode
 from tests.table import Message
@@ -70,7 +70,7 @@ async def test_kill_9_at_random_moments_loses_and_repeats_nothing(rig):
             room.act(
                 db,
                 lambda t, room=room: dosing.apply(
-                    t, dosing.Order("drip"), Actor(room.fred.id, "Fred"), []
+                    t, dosing.Order(poison="drip"), Actor(room.fred.id, "Fred")
                 ),
             )
             room.act(db, lambda t: sheets.set_roll_mode(t, "Fred", Mode.ASK))

@@ -8,8 +8,7 @@ import discord
 from discord import ui
 
 from bot.cards.kit import text
-from bot.cards.kit.card import Button, Card, File, Form, Menu, Panel, Style
-from bot.engine.names import printable, shorten
+from bot.cards.kit.card import Button, Card, File, Menu, Panel, Style
 
 _CONTENT, _DESCRIPTION, _ALL_EMBEDS, _EMBEDS, _ROWS = 2000, 4096, 6000, 10, 5
 _OVERFLOW = "\n… The attached file has all of it."
@@ -41,33 +40,14 @@ def to_edit(card: Card) -> dict[str, Any]:
     }
 
 
-def to_modal(form: Form) -> ui.Modal:
-    modal = ui.Modal(title=_label(form.title, 45), custom_id=str(form.press))
-    for field in form.fields:
-        box = ui.TextInput[ui.Modal](
-            custom_id=field.name,
-            default=field.value or None,
-            required=field.required,
-            style=discord.TextStyle.paragraph if field.long else discord.TextStyle.short,
-        )
-        modal.add_item(ui.Label(text=field.label, description=field.hint or None, component=box))
-    modal.stop()  # See `_view`.
-    return modal
-
-
-def _size(markdown: str) -> int:
-    """In UTF-16 units: the strictest way in which Discord might count."""
-    return len(markdown.encode("utf-16-le")) // 2
-
-
 def _fitted(card: Card) -> tuple[str, list[discord.Embed], list[discord.File]]:
     content, files = card.content, list(card.files)
     # Some clients drop an empty line in an embed.
     panels = [replace(each, text=each.text.replace("\n\n", "\n\u200b\n")) for each in card.panels]
-    if _size(content) > _CONTENT:
+    if text.size(content) > _CONTENT:
         content, panels = "", [Panel(content), *panels]
-    sizes = [_size(panel.text) for panel in panels]
-    total = sum(sizes) + sum(_size(panel.title) for panel in panels)
+    sizes = [text.size(panel.text) for panel in panels]
+    total = sum(sizes) + sum(text.size(panel.title) for panel in panels)
     if len(panels) > _EMBEDS or total > _ALL_EMBEDS or max(sizes, default=0) > _DESCRIPTION:
         whole = "\n\n".join(panel.text for panel in panels)
         files.append(File("message.txt", text.plain(whole).encode()))
@@ -81,11 +61,6 @@ def _fitted(card: Card) -> tuple[str, list[discord.Embed], list[discord.File]]:
 def _embed(panel: Panel) -> discord.Embed:
     embed = discord.Embed(title=panel.title or None, description=panel.text, colour=panel.colour)
     return embed.set_image(url=f"attachment://{panel.image}") if panel.image else embed
-
-
-def _label(label: str, longest: int) -> str:
-    label = printable(label)
-    return shorten(label, longest if _size(label) == len(label) else longest // 2)
 
 
 def _view(card: Card) -> ui.View | None:
@@ -103,17 +78,17 @@ def _view(card: Card) -> ui.View | None:
 
 
 def _button(button: Button) -> ui.Item[ui.View]:
-    label = _label(button.label, 80)
-    return ui.Button(label=label, custom_id=str(button.press), style=_STYLES[button.style])
+    label = text.label(button.label, 80)
+    return ui.Button(label=label, custom_id=button.control.id, style=_STYLES[button.style])
 
 
 def _select(menu: Menu) -> ui.Item[ui.View]:
     options = [
-        discord.SelectOption(label=_label(label, 100), value=value)
+        discord.SelectOption(label=text.label(label, 100), value=value)
         for value, label in menu.options.items()
     ]
     return ui.Select(
-        custom_id=str(menu.press),
+        custom_id=menu.control.id,
         placeholder=menu.placeholder,
         options=options,
         max_values=len(options) if menu.several else 1,

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime
 from functools import lru_cache
 
-from bot.engine.names import printable
+from bot.engine.names import printable, shorten
 
 _BREAK = "\u200b"
 _MARKUP = re.compile(r"[\\*_~`|\[\]<>#]|^[-+]|(?<!\d):(?=[\w+-]+:)")
@@ -35,8 +35,8 @@ def dotted(*parts: str) -> str:
     return " · ".join(filter(None, parts))
 
 
-def timestamp(real: int) -> str:
-    return f"<t:{real // 1000}:R>"
+def timestamp(at_ms: int) -> str:
+    return f"<t:{at_ms // 1000}:R>"
 
 
 def plain(markdown: str) -> str:
@@ -48,3 +48,14 @@ def plain(markdown: str) -> str:
         return found[1] or ""
 
     return _OURS.sub(unmarked, markdown)
+
+
+def size(markdown: str) -> int:
+    """In UTF-16 units: the strictest way in which Discord might count."""
+    return len(markdown.encode("utf-16-le")) // 2
+
+
+def label(text: str, longest: int) -> str:
+    """For a button, menu or form, where nothing is markdown."""
+    text = printable(text)
+    return shorten(text, longest if size(text) == len(text) else longest // 2)

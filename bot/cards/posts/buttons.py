@@ -2,36 +2,38 @@
 
 from collections.abc import Sequence
 
-from bot.cards.kit.card import Button, Press, Style
+from bot.cards.kit.card import Button, Style
+from bot.cards.kit.control import Control
+from bot.cards.posts import controls
 from bot.engine.events import Became, Gone
 from bot.engine.names import shorten
 from bot.store.entries import Entry
-from bot.store.records import Verb
 
-_FOR_THE_TABLE = {
-    Verb.NEXT_ROUND: "Next round",
-    Verb.GO_ON: "Go on",
-    Verb.STEP: "Step by rounds",
-    Verb.RUN: "Let it run",
-    Verb.SERVE: "Serve another",
+_FOR_THE_TABLE: dict[type[Control], str] = {
+    controls.NextRound: "Next round",
+    controls.GoOn: "Go on",
+    controls.StepByRounds: "Step by rounds",
+    controls.LetItRun: "Let it run",
+    controls.ServeAnother: "Serve another",
 }
-_FOR_A_CHARACTER = {
-    Verb.PICKER: "Pick penalty",
-    Verb.ASK_DAMAGE: "Deal damage or Red",
-    Verb.ASK_KNOCKOUT: "Call for Knockout",
-    Verb.CALL_KNOCKOUT: "Knockout at 0 hitpoints",
-    Verb.SOFTEN: "Only stunned",
-    Verb.WAKE: "Wake",
-    Verb.FALL: "Unconscious",
-    Verb.START_DYING: "Dying",
-    Verb.RAISE_LEVEL: "Raise level",
-    Verb.ADD_ROLL: "Add a resist",
-    Verb.SYMPTOMS: "Tell symptoms",
-    Verb.REVEAL: "Reveal",
+_FOR_A_CHARACTER: dict[type[Control], str] = {
+    controls.OpenPicker: "Pick penalty",
+    controls.AskDamage: "Deal damage or Red",
+    controls.AskKnockout: "Call for Knockout",
+    controls.CallKnockout: "Knockout at 0 hitpoints",
+    controls.Soften: "Only stunned",
+    controls.Wake: "Wake",
+    controls.Fall: "Unconscious",
+    controls.StartDying: "Dying",
+    controls.RaiseLevel: "Raise level",
+    controls.AddRoll: "Add a resist",
+    controls.AskSymptoms: "Tell symptoms",
+    controls.Reveal: "Reveal",
 }
+_BY_KIND = {control.kind(): control for control in _FOR_THE_TABLE | _FOR_A_CHARACTER}
 _OUTDATED_BY = {
-    Became: (Verb.SOFTEN, Verb.WAKE, Verb.ASK_KNOCKOUT, Verb.CALL_KNOCKOUT),
-    Gone: (Verb.PICKER, Verb.ASK_KNOCKOUT),
+    Became: (controls.Soften, controls.Wake, controls.AskKnockout, controls.CallKnockout),
+    Gone: (controls.OpenPicker, controls.AskKnockout),
 }
 _ROWS = _ACROSS = 5
 
@@ -39,25 +41,30 @@ _ROWS = _ACROSS = 5
 def under(entries: Sequence[Entry], campaign: int) -> list[list[Button]]:
     """As many as fit, the rolls first. All that is left out has a command too."""
     asks = [entry for entry in entries if entry.ask]
-    unit: dict[Verb, Button] = {}
-    personal: dict[tuple[int, int, Verb], tuple[Entry, int]] = {}  # Only the newest of each.
+    shared: dict[type[Control], Button] = {}
+    personal: dict[
+        tuple[int, int, type[Control]], tuple[Entry, int]
+    ] = {}  # Only the newest of each.
     for entry in entries:
         for event in entry.events:
             for outdated in _OUTDATED_BY.get(type(event), ()):
                 personal.pop((entry.character, entry.track, outdated), None)
-        for verb, number in entry.offers:
-            if verb in _FOR_THE_TABLE:
-                press = Press(verb, campaign, number=number)
-                unit[verb] = Button(
-                    _FOR_THE_TABLE[verb], press, Style.OTHER if verb is Verb.SERVE else Style.MAIN
+        for kind, number in entry.offers:
+            control = _BY_KIND[kind]
+            if control in _FOR_THE_TABLE:
+                for_all = control.from_numbers([campaign, 0, 0, number])
+                shared[control] = Button(
+                    _FOR_THE_TABLE[control],
+                    for_all,
+                    Style.OTHER if control is controls.ServeAnother else Style.MAIN,
                 )
             else:
-                personal[entry.character, entry.track, verb] = entry, number
+                personal[entry.character, entry.track, control] = entry, number
 
     crowd = len({entry.character for entry in entries if entry.character}) > 1
     offers = [
-        _button(_FOR_A_CHARACTER[verb], verb, entry, campaign, number, named=crowd)
-        for (_, _, verb), (entry, number) in personal.items()
+        _button(_FOR_A_CHARACTER[control], control, entry, campaign, number, named=crowd)
+        for (_, _, control), (entry, number) in personal.items()
     ]
     if len(asks) <= 3:
         rows = [
@@ -66,8 +73,8 @@ def under(entries: Sequence[Entry], campaign: int) -> list[list[Button]]:
         ]
     else:
         main = [b for e in asks for b in _answers(e, campaign, named=True, plain=True)]
-        rows = _in_rows(main)[: _ROWS - bool(unit)]
-    return (rows + _in_rows([*unit.values(), *offers]))[:_ROWS]
+        rows = _in_rows(main)[: _ROWS - bool(shared)]
+    return (rows + _in_rows([*shared.values(), *offers]))[:_ROWS]
 
 
 def _is_verdict(entry: Entry) -> bool:
@@ -76,26 +83,28 @@ def _is_verdict(entry: Entry) -> bool:
 
 def _answers(entry: Entry, campaign: int, *, named: bool, plain: bool = False) -> list[Button]:
     assert entry.ask
+    main: list[tuple[str, type[Control], Style]]
+    extra: list[tuple[str, type[Control]]]
     if entry.ask.roll:
-        main = [("Roll", Verb.ROLL, Style.MAIN)]
-        extra = [("1 Ki (+10)", Verb.ROLL_1_KI), ("2 Ki (+20)", Verb.ROLL_2_KI)]
+        main = [("Roll", controls.Roll, Style.MAIN)]
+        extra = [("1 Ki (+10)", controls.RollWithOneKi), ("2 Ki (+20)", controls.RollWithTwoKi)]
     else:
-        main = [("Dead", Verb.DEAD, Style.GRAVE), ("Spare", Verb.SPARE, Style.MAIN)]
+        main = [("Dead", controls.ConfirmDeath, Style.GRAVE), ("Spare", controls.Spare, Style.MAIN)]
         extra = []
-    extra = [] if plain or entry.track else [*extra, ("Chakra", Verb.CHAKRA)]
+    extra = [] if plain or entry.track else [*extra, ("Chakra", controls.SpendChakra)]
     token = entry.ask.token
     return [
         *(
-            _button(label, verb, entry, campaign, token, style, named)
-            for label, verb, style in main
+            _button(label, control, entry, campaign, token, style, named)
+            for label, control, style in main
         ),
-        *(_button(label, verb, entry, campaign, token) for label, verb in extra),
+        *(_button(label, control, entry, campaign, token) for label, control in extra),
     ]
 
 
 def _button(
     label: str,
-    verb: Verb,
+    control: type[Control],
     entry: Entry,
     campaign: int,
     number: int,
@@ -104,7 +113,9 @@ def _button(
 ) -> Button:
     if named:
         label += f": {shorten(entry.name, 24)}"
-    return Button(label, Press(verb, campaign, entry.character, entry.track, number), style)
+    return Button(
+        label, control.from_numbers([campaign, entry.character, entry.track, number]), style
+    )
 
 
 def _in_rows(buttons: list[Button]) -> list[list[Button]]:

@@ -16,11 +16,11 @@ class Moment:
     """When and where a message is worded, which decides how it gives times."""
 
     campaign: Campaign
-    real: int
+    now_ms: int
 
     @property
     def now(self) -> int:
-        return self.campaign.clock.now(self.real)
+        return self.campaign.clock.now(self.now_ms)
 
     def when(self, at: int | None = None) -> wording.When:
         """Timestamps while the clock runs; otherwise game time, counted from `at` or from now."""

@@ -3,9 +3,13 @@
 import msgspec
 
 import data
-from bot.cards.kit.card import Card, Colour, Menu, Panel, Press
+from bot.cards.kit.card import Card, Colour, Menu, Panel
+from bot.cards.kit.control import Control
 from bot.engine.basics import Record
-from bot.store.records import Verb
+
+
+class HelpTopic(Control, frozen=True):
+    pattern = "help:{campaign}:0:0:0"
 
 
 class Topic(Record, frozen=True):
@@ -47,5 +51,5 @@ def card(topic: str | None) -> Card:
             Panel(_bullets(found.rulings), "Rulings, where the book is silent", Colour.WAITING),
         ]
     options = {"start": "Getting started"} | {name: each.title for name, each in TOPICS.items()}
-    menu = Menu("Look up a rule or ruling", Press(Verb.HELP_TOPIC, 0), options)
+    menu = Menu("Look up a rule or ruling", HelpTopic(0), options)
     return Card([panel for panel in panels if panel.text], [menu])

@@ -1,6 +1,8 @@
 """The homebrew editor, its forms, and the preview of an import."""
 
-from bot.cards.kit.card import Button, Card, Field, File, Form, Panel, Press, Style, error, notice
+from bot.cards.kit.card import Button, Card, File, Panel, Style, error, notice
+from bot.cards.kit.control import Control
+from bot.cards.kit.form import Field, Form
 from bot.cards.kit.text import bold, escape
 from bot.cards.views import poisons
 from bot.engine import names
@@ -8,9 +10,9 @@ from bot.engine.basics import Refusal, plural
 from bot.engine.levels import Level
 from bot.engine.poison import Poison
 from bot.game.actions.homebrew import Preview
-from bot.game.core.unit_of_work import STALE, UnitOfWork
+from bot.game.core.tokens import STALE
+from bot.game.core.unit_of_work import UnitOfWork
 from bot.poisons import fields, files
-from bot.store.records import Verb
 
 _LEVELS = " ".join(level.slug for level in Level)
 _SIGNED = "With its sign, such as -10"
@@ -60,6 +62,39 @@ PAGES = {
 _LONG = ("text", "description", "notes")
 
 
+class EditHomebrew(Control, frozen=True):
+    pattern = "edit-homebrew:{campaign}:0:{tag}:{page}"
+    tag: int
+    page: int
+
+
+class SaveHomebrew(Control, frozen=True):
+    """A tag of 0 is a new poison."""
+
+    pattern = "save-homebrew:{campaign}:0:{tag}:{page}"
+    tag: int
+    page: int
+
+
+class DeleteHomebrew(Control, frozen=True):
+    pattern = "delete-homebrew:{campaign}:0:{tag}:0"
+    tag: int
+
+
+class PasteHomebrew(Control, frozen=True):
+    pattern = "paste-homebrew:{campaign}:0:0:0"
+
+
+class ImportHomebrew(Control, frozen=True):
+    pattern = "import-homebrew:{campaign}:0:0:{token}"
+    token: int
+
+
+class ReopenForm(Control, frozen=True):
+    pattern = "reopen-form:{campaign}:0:0:{token}"
+    token: int
+
+
 def form(unit: UnitOfWork, poison: Poison | None = None, page: int = 0) -> Form:
     if page >= len(PAGES):
         raise Refusal(STALE)
@@ -71,7 +106,7 @@ def form(unit: UnitOfWork, poison: Poison | None = None, page: int = 0) -> Form:
     ]
     tag = names.tag(poison.name) if poison else 0
     title = f"{title}: {poison.name}" if poison else "New poison"
-    return Form(title, Press(Verb.SAVE_HOMEBREW, unit.campaign.id, track=tag, number=page), boxes)
+    return Form(title, SaveHomebrew(unit.campaign.id, tag, page), boxes)
 
 
 def _typed(path: str, values: dict[str, object]) -> str:
@@ -85,32 +120,29 @@ def mistake(unit: UnitOfWork, cause: str, draft: int) -> Card:
     for path, (label, _) in (field for page in PAGES.values() for field in page.items()):
         cause = cause.replace(f", {path}: ", f", {label}: ")
     card = error(cause)
-    card.rows = [
-        [Button("Fix it", Press(Verb.REOPEN_FORM, unit.campaign.id, number=draft), Style.MAIN)]
-    ]
+    card.rows = [[Button("Fix it", ReopenForm(unit.campaign.id, draft), Style.MAIN)]]
     return card
 
 
 def editor(unit: UnitOfWork, poison: Poison) -> Card:
     tag = names.tag(poison.name)
     pages = [
-        Button(title, Press(Verb.EDIT_HOMEBREW, unit.campaign.id, track=tag, number=page))
-        for page, title in enumerate(PAGES)
+        Button(title, EditHomebrew(unit.campaign.id, tag, page)) for page, title in enumerate(PAGES)
     ]
     hint = "Saved. The buttons edit the rest, and `/poison odds` shows what it will do."
     return Card([poisons.stat_block(poison)], [pages[:3], pages[3:]], hint)
 
 
 def confirm_delete(unit: UnitOfWork, poison: Poison) -> Card:
-    press = Press(Verb.DELETE_HOMEBREW, unit.campaign.id, track=names.tag(poison.name))
+    control = DeleteHomebrew(unit.campaign.id, names.tag(poison.name))
     question = f"Delete {poison.name}? Poisonings that are running keep their own copy."
-    return notice(question, Button("Delete", press, Style.GRAVE))
+    return notice(question, Button("Delete", control, Style.GRAVE))
 
 
 def paste_form(unit: UnitOfWork) -> Form:
     hint = "Stat blocks as the book prints them, or TOML"
     box = Field("text", "Poisons", hint, required=True, long=True)
-    return Form("Import poisons", Press(Verb.PASTE_HOMEBREW, unit.campaign.id), [box])
+    return Form("Import poisons", PasteHomebrew(unit.campaign.id), [box])
 
 
 def preview(unit: UnitOfWork, found: Preview) -> Card:
@@ -145,8 +177,8 @@ def preview(unit: UnitOfWork, found: Preview) -> Card:
             f"Left out, as part of no poison: {plural(len(skipped), 'line')}, from “{first}”."
         )
         attached = [File("left-out.txt", "\n".join(skipped).encode())] if len(skipped) > 1 else []
-    press = Press(Verb.IMPORT_HOMEBREW, unit.campaign.id, number=found.token)
-    rows = [[Button("Import", press, Style.MAIN)]]
+    control = ImportHomebrew(unit.campaign.id, found.token)
+    rows = [[Button("Import", control, Style.MAIN)]]
     return Card([Panel("\n".join(said)), *panels], rows, files=attached)
 
 

@@ -1,21 +1,23 @@
-"""Poisons: a stat block, the list, and the offer to dose strangers."""
+"""Poisons: a stat block, and the list."""
 
-from bot.cards.kit.card import Button, Card, Panel, Press, Style, paged
+from functools import partial
+
+from bot.cards.kit.card import Card, Panel, paged
+from bot.cards.kit.control import Control
 from bot.cards.kit.text import aside, bold, dotted, escape
 from bot.cards.posts import wording
 from bot.engine import names
-from bot.engine.basics import plural, signed
+from bot.engine.basics import signed
 from bot.engine.poison import Effect, Poison
-from bot.game.actions.dosing import Strangers
 from bot.game.core import visibility
+from bot.game.core.people import PUBLIC, Viewer
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.poisons import catalogue
-from bot.store.records import Verb
 
-_NO_CHARACTER = (
-    "Nobody has been dosed yet. For a player, give their character's name or @mention them, "
-    "or use `/poison apply`."
-)
+
+class PoisonsPage(Control, frozen=True):
+    pattern = "poisons:{campaign}:0:0:{page}"
+    page: int
 
 
 def stat_block(poison: Poison) -> Panel:
@@ -43,8 +45,8 @@ def stat_block(poison: Poison) -> Panel:
     return Panel("\n".join(filter(None, said)))
 
 
-def info(unit: UnitOfWork, typed: str) -> Card:
-    return Card([stat_block(visibility.poison(unit, typed))], public=unit.shared)
+def info(unit: UnitOfWork, viewer: Viewer, typed: str) -> Card:
+    return Card([stat_block(visibility.poison(unit, viewer, typed))], public=viewer == PUBLIC)
 
 
 def in_brief(poison: Poison) -> str:
@@ -60,25 +62,17 @@ def levels(poison: Poison) -> str:
 
 
 def listing(unit: UnitOfWork, page: int = 0) -> Card:
-    shelf = {names.key(brew.poison.name): brew for brew in visibility.homebrew(unit)}
-    every = catalogue.with_homebrew(brew.poison for brew in shelf.values())
+    stored = {names.key(own.poison.name): own for own in visibility.homebrew(unit, unit.viewer)}
+    every = catalogue.with_homebrew(own.poison for own in stored.values())
     said = []
     for key, poison in sorted(every.items()):
-        brew = shelf.get(key)
-        origin = "" if brew is None else "homebrew" if brew.known else "homebrew 🔒"
+        own = stored.get(key)
+        origin = "" if own is None else "homebrew" if own.known else "homebrew 🔒"
         said.append(dotted(in_brief(poison), origin))
     return paged(
         "Poisons: penalty, resists and levels",
         said,
-        Press(Verb.POISONS_PAGE, unit.campaign.id, number=page),
-        20,
+        page,
+        partial(PoisonsPage, unit.campaign.id),
+        most=20,
     )
-
-
-def strangers(unit: UnitOfWork, unknown: Strangers | None) -> Card | None:
-    if unknown is None:
-        return None
-    press = Press(Verb.CREATE_NPCS, unit.campaign.id, number=unknown.token)
-    create = Button(f"Create {plural(len(unknown.hints), 'NPC')} and dose", press, Style.MAIN)
-    said = [*map(escape, unknown.hints), aside(_NO_CHARACTER)]
-    return Card([Panel("\n".join(said))], [[create]])

@@ -1,8 +1,10 @@
 """Characters: the sheet, the list, and the board of who has what."""
 
 from collections import Counter
+from functools import partial
 
-from bot.cards.kit.card import Button, Card, Panel, Press, Style, notice, paged
+from bot.cards.kit.card import Button, Card, Panel, Style, notice, paged
+from bot.cards.kit.control import Control
 from bot.cards.kit.text import aside, bold, dotted, escape
 from bot.cards.posts import buttons, entries, wording
 from bot.cards.posts.entries import Moment
@@ -14,19 +16,37 @@ from bot.engine.poison import Effect, Lasting
 from bot.engine.roll import TITLES, RollKind
 from bot.engine.sheet import Resist, Stat, Vital
 from bot.game.actions.clock import reading
-from bot.game.core import access, quiet_hours, roster, visibility
+from bot.game.core import quiet_hours, roster, visibility
+from bot.game.core.people import PUBLIC, Viewer
+from bot.game.core.tokens import STALE
 from bot.game.core.track_ref import TrackRef
-from bot.game.core.unit_of_work import STALE, UnitOfWork
+from bot.game.core.unit_of_work import UnitOfWork
 from bot.store.entries import Entry
-from bot.store.records import Character, Track, Verb
+from bot.store.records import Character, Track
 
 
-def sheet(ref: TrackRef) -> Card:
+class CharactersPage(Control, frozen=True):
+    pattern = "characters:{campaign}:0:0:{page}"
+    page: int
+
+
+class StatusPage(Control, frozen=True):
+    pattern = "status:{campaign}:{character}:0:{page}"
+    character: int
+    page: int
+
+
+class DeleteCharacter(Control, frozen=True):
+    pattern = "delete-character:{campaign}:{character}:0:0"
+    character: int
+
+
+def sheet(ref: TrackRef, viewer: Viewer | None = None) -> Card:
     unit = ref.unit
-    character = visibility.character(unit, ref.id)
+    character = visibility.character(unit, viewer or unit.viewer, ref.id)
     if character is None:
         return notice(STALE)
-    moment = Moment(unit.campaign, unit.real)
+    moment = Moment(unit.campaign, unit.now_ms)
     own, victim = character.sheet, Victim(character.sheet, character.open.body)
     resists = []
     for resist in Resist:
@@ -51,59 +71,68 @@ def sheet(ref: TrackRef) -> Card:
     for tag, track in character.tracks.items():
         if afflictions := _afflictions(character, track, moment) + _penalties(track.body, moment):
             said += ["", *(["🔒 **Secret**"] if tag else []), *afflictions]
-    return Card([Panel("\n".join(said))], public=unit.shared)
+    return Card([Panel("\n".join(said))], public=viewer == PUBLIC)
 
 
-def show(unit: UnitOfWork, character: str | None) -> Card:
+def show(unit: UnitOfWork, viewer: Viewer, character: str | None) -> Card:
     """Looking at a sheet makes no character."""
-    own = roster.owned([each for each in unit.roster() if not each.hidden], unit.actor.id)
+    own = roster.owned(
+        [each for each in unit.characters.roster() if not each.hidden], unit.actor.id
+    )
     if not (character or own):
         return notice(
             "You have no character here yet. Make one with /character create, "
             "or just use /resist and get one with every resist at 50."
         )
-    return sheet(roster.meant(unit, character))
+    ref = roster.named(unit, character, viewer) if character else roster.meant(unit, None)
+    return sheet(ref, viewer)
 
 
 def listing(unit: UnitOfWork, page: int = 0) -> Card:
-    listed = visibility.roster(unit)
+    listed = visibility.roster(unit, unit.viewer)
     playing = {roster.owned(listed, each.owner)[0].id for each in listed if each.owner}
     said = []
-    for character in visibility.characters(unit):
+    for character in visibility.characters(unit, unit.viewer):
         mine = "yours, active" if character.id in playing else "yours"
         poisons = (escape(each.poison.name) for each in character.open.body.poisonings)
         said.append(
             dotted(_title(character), mine if character.owner == unit.actor.id else "", *poisons)
         )
-    turn = Press(Verb.CHARACTERS_PAGE, unit.campaign.id, number=page)
-    return paged("Characters", said or ["None yet. Start with `/character create`."], turn, 20)
+    turn = partial(CharactersPage, unit.campaign.id)
+    return paged(
+        "Characters", said or ["None yet. Start with `/character create`."], page, turn, most=20
+    )
 
 
-def board(unit: UnitOfWork, page: int = 0, only: int = 0) -> Card:
-    moment = Moment(unit.campaign, unit.real)
+def board(unit: UnitOfWork, viewer: Viewer, page: int = 0, only: int = 0) -> Card:
+    moment = Moment(unit.campaign, unit.now_ms)
     blocks, asks = [], []
-    how = ": `/poison penalty`" if visibility.sees_secrets(unit) else " by the GM"
-    for character in visibility.characters(unit):
+    how = ": `/poison penalty`" if viewer.sees_secrets else " by the GM"
+    for character in visibility.characters(unit, viewer):
         said = []
         for tag, track in character.tracks.items() if only in (0, character.id) else ():
             lock = "🔒 " if tag else ""
             said += [lock + each for each in _afflictions(character, track, moment)]
             if unchosen := track.body.unchosen(unit.now):
                 said.append(f"{lock}{plural(len(unchosen), 'tier')} to be chosen{how}")
-            if track.ask and (access.is_gm(unit) or character.owner == unit.actor.id):
+            if track.ask and (unit.actor_is_gm or character.owner == unit.actor.id):
                 asks.append(Entry(0, (), character.id, character.name, track=tag, ask=track.ask))
         if said:
             blocks.append("\n".join([_title(character), *said]))
     title = dotted("Poisonings", reading(unit.now), "paused" if unit.campaign.clock.paused else "")
-    turn = Press(Verb.STATUS_PAGE, unit.campaign.id, only, number=page)
-    card = paged(title, blocks or ["Nobody is poisoned."], turn, 8, "\n\n")
+    turn = partial(StatusPage, unit.campaign.id, only)
+    card = paged(title, blocks or ["Nobody is poisoned."], page, turn, most=8, gap="\n\n")
     card.rows = [*buttons.under(asks, unit.campaign.id)[:4], *card.rows]
-    card.public = unit.shared
+    card.public = viewer == PUBLIC
     return card
 
 
 def preferences(unit: UnitOfWork, character: str | None) -> Card:
-    own = [c for c in visibility.characters(unit) if c.owner == unit.actor.id and not c.hidden]
+    own = [
+        c
+        for c in visibility.characters(unit, unit.viewer)
+        if c.owner == unit.actor.id and not c.hidden
+    ]
     own = [roster.named(unit, character).character] if character else own
     default = f"{unit.campaign.settings.rolls}, as the campaign"
     hours = unit.player(unit.actor.id).quiet
@@ -113,9 +142,9 @@ def preferences(unit: UnitOfWork, character: str | None) -> Card:
 
 
 def confirm_delete(ref: TrackRef) -> Card:
-    press = Press(Verb.DELETE_CHARACTER, ref.unit.campaign.id, ref.id)
+    control = DeleteCharacter(ref.unit.campaign.id, ref.id)
     question = f"Delete {ref.character.name}, with their sheet and all that affects them?"
-    return notice(question, Button("Delete", press, Style.GRAVE))
+    return notice(question, Button("Delete", control, Style.GRAVE))
 
 
 def _title(character: Character) -> str:

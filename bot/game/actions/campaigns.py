@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from bot.engine import condition, names, span
 from bot.engine.basics import Record, Refusal, within
 from bot.game.core import access, limits, roster
+from bot.game.core.output import Report
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.game.delivery import outcomes
 from bot.store import campaigns, history
@@ -12,7 +13,7 @@ from bot.store.clock import Clock
 from bot.store.records import LONGEST_ROUND, LONGEST_WAIT, Campaign, Character, Mode, Track
 
 
-class Changes(Record, frozen=True):
+class Changes(Record, frozen=True, kw_only=True):
     """None leaves a setting as it is."""
 
     rolls: Mode | None = None
@@ -35,13 +36,13 @@ def change_settings(unit: UnitOfWork, changes: Changes) -> None:
         "felt_only": changes.felt_only,
     }
     if given := {name: value for name, value in values.items() if value is not None}:
-        unit.update(settings=replace(unit.campaign.settings, **given))
-        unit.stir(unit.campaign.agenda)
+        unit.update_campaign(settings=replace(unit.campaign.settings, **given))
+        unit.characters.mark_for_review(unit.campaign.agenda)
         said = (f"{name.replace('_', ' ')} {_spelled(value)}" for name, value in given.items())
-        unit.note(f"Settings: {', '.join(said)}.", post=False, override=True)
+        unit.note(f"Settings: {', '.join(said)}.", Report(posted=False, override=True))
     if changes.gm_channel is not None:
-        unit.update(gm_channel=changes.gm_channel)
-        unit.reached |= outcomes.redirect_secrets(unit.db, unit.campaign)
+        unit.update_campaign(gm_channel=changes.gm_channel)
+        unit.output.wake_sender(*outcomes.redirect_secrets(unit.db, unit.campaign))
 
 
 def _spelled(value: object) -> str:
@@ -68,7 +69,7 @@ def name_gm(unit: UnitOfWork, who: int, *, remove: bool) -> None:
         raise Refusal("That role is everyone, and a GM sees every secret. Name a smaller one.")
     gms += [] if remove else [who]
     within("The number of named GMs", len(gms), 0, limits.GMS)
-    unit.update(gms=tuple(gms))
+    unit.update_campaign(gms=tuple(gms))
 
 
 def create(unit: UnitOfWork, scope: int, name: str) -> Campaign:
@@ -80,7 +81,7 @@ def create(unit: UnitOfWork, scope: int, name: str) -> Campaign:
         raise Refusal(f"This server already has a campaign called {name}. Give another name.")
     if len(existing) >= limits.CAMPAIGNS:
         raise Refusal(f"A server can have {limits.CAMPAIGNS} campaigns at most.")
-    campaign = Campaign(0, unit.campaign.guild, scope, Clock(unit.real), names.clean_name(name))
+    campaign = Campaign(0, unit.campaign.guild, scope, Clock(unit.now_ms), names.clean_name(name))
     return campaigns.add(unit.db, replace(campaign, last_gm=unit.actor.id))
 
 
@@ -96,7 +97,7 @@ def named(unit: UnitOfWork, typed: str | None) -> UnitOfWork:
     raise names.unknown("campaign", typed, [each.name for each in existing])
 
 
-def strays(unit: UnitOfWork, home: Campaign) -> list[tuple[UnitOfWork, Character]]:
+def movable(unit: UnitOfWork, home: Campaign) -> list[tuple[UnitOfWork, Character]]:
     """Other campaigns' characters who are poisoned in a place that `home` now covers."""
     access.require_manager(unit, "move characters")
 
@@ -109,27 +110,35 @@ def strays(unit: UnitOfWork, home: Campaign) -> list[tuple[UnitOfWork, Character
     for campaign in campaigns.of_guild(unit.db, home.guild):
         if campaign.id != home.id:
             other = unit.other(campaign)
-            for character in filter(None, map(other.find, campaign.agenda)):
+            for character in filter(None, map(other.characters.find, campaign.agenda)):
                 if any(map(poisoned_there, character.tracks.values())):
                     found.append((other, character))
     return found
 
 
-def move_strays(unit: UnitOfWork) -> list[str]:
-    moving = strays(unit, unit.campaign)
+def move_characters(unit: UnitOfWork) -> list[str]:
+    moving = movable(unit, unit.campaign)
     if not moving:
         raise Refusal("Nobody is left to move.")
-    within("The number of characters", len(unit.roster()) + len(moving), 0, limits.CHARACTERS)
+    within(
+        "The number of characters",
+        len(unit.characters.roster()) + len(moving),
+        0,
+        limits.CHARACTERS,
+    )
     for other, character in moving:
-        other.remove(character)
-        other.undoable = unit.undoable = False
+        other.delete_character(character)
+        other.make_permanent()
+        unit.make_permanent()
         history.forget(unit.db, other.campaign.id)  # An undo there would bring back a twin.
-        name = roster.free_name(unit.roster(), character.name)
-        unit.add(transplanted(replace(character, name=name), unit.now - other.now))
+        name = roster.free_name(unit.characters.roster(), character.name)
+        unit.characters.add(
+            for_another_campaign(replace(character, name=name), unit.now - other.now)
+        )
     return [character.name for _, character in moving]
 
 
-def transplanted(character: Character, seconds: int) -> Character:
+def for_another_campaign(character: Character, seconds: int) -> Character:
     """For another campaign, whose clock shows `seconds` more. Its open rolls are asked afresh."""
 
     def moved(track: Track) -> Track:
@@ -147,5 +156,4 @@ def check_delete(unit: UnitOfWork) -> UnitOfWork:
 
 def delete(unit: UnitOfWork) -> None:
     check_delete(unit)
-    campaigns.delete(unit.db, unit.campaign.id)
-    unit.found = unit.campaign  # There is nothing left to save.
+    unit.delete_campaign()

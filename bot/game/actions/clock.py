@@ -6,13 +6,15 @@ from msgspec.structs import replace
 
 from bot.engine import names, span, targets
 from bot.engine.basics import Refusal
-from bot.engine.events import Noted
 from bot.game.core import access, limits, turns
-from bot.game.core.track_ref import Offer, TrackRef, tracks
-from bot.game.core.unit_of_work import STALE, UnitOfWork, new_token
+from bot.game.core.output import Report
+from bot.game.core.tokens import STALE, new_token
+from bot.game.core.track_ref import TrackRef, tracks
+from bot.game.core.unit_of_work import UnitOfWork
 from bot.store.clock import FASTEST, SLOWEST
-from bot.store.records import Jump, Verb
+from bot.store.records import Jump, Offer, OfferKind
 
+NEXT_ROUND, GO_ON = OfferKind("next-round"), OfferKind("go-on")
 _LATEST = 1000 * span.LONGEST
 
 
@@ -22,7 +24,9 @@ def reading(seconds: int) -> str:
 
 
 def _set(unit: UnitOfWork, **changes: Any) -> None:
-    unit.update(clock=replace(unit.campaign.clock.read_at(unit.real), **changes), jump=None)
+    unit.update_campaign(
+        clock=replace(unit.campaign.clock.read_at(unit.now_ms), **changes), jump=None
+    )
 
 
 def pause(unit: UnitOfWork) -> None:
@@ -30,9 +34,10 @@ def pause(unit: UnitOfWork) -> None:
     if unit.campaign.clock.paused:
         raise Refusal("The clock is paused already.")
     _set(unit, paused=True)
-    unit.closed += unit.campaign.agenda  # That answers any offer of the pace.
+    for character in unit.campaign.agenda:  # That answers any offer of the pace.
+        unit.output.close_hold(character)
     said = f"The clock is paused at {reading(unit.now)}."
-    unit.note(said, offers=((Verb.NEXT_ROUND, unit.now),))
+    unit.note(said, Report(offers=(Offer(NEXT_ROUND, unit.now),)))
 
 
 def resume(unit: UnitOfWork) -> None:
@@ -74,13 +79,15 @@ def next_round(unit: UnitOfWork, offered_at: int | None = None) -> None:
     if offered_at is not None and (offered_at != unit.now or not unit.campaign.clock.paused):
         raise Refusal("That round is over. Use the newest Next round button, or /clock round.")
     _set(unit, paused=True)
-    refs = _sweep(unit)
-    turns.play(unit, unit.now, unit.stirred)
+    refs = _free_undone_rolls(unit)
+    turns.play(unit, unit.now, turns.Sweep(unasked={ref.id for ref in refs}, in_digest=True))
     for ref in refs:
         turns.release_holds(ref, stepping_from=unit.now)
     behind = f" Still waiting for {who} to roll." if (who := _waiting(unit)) else ""
     _move_to(unit, unit.now + unit.campaign.settings.round_length)
-    unit.note(f"Next round: {reading(unit.now)}.{behind}", offers=((Verb.NEXT_ROUND, unit.now),))
+    unit.note(
+        f"Next round: {reading(unit.now)}.{behind}", Report(offers=(Offer(NEXT_ROUND, unit.now),))
+    )
 
 
 def advance(unit: UnitOfWork, time: str) -> None:
@@ -100,23 +107,24 @@ def _jump(unit: UnitOfWork, seconds: int, *, halts: bool) -> None:
     start = unit.now
     if seconds > span.LONGEST or start + seconds > _LATEST:
         raise Refusal("A jump can be 365 days at most, and a campaign's clock ends at 1,000 years.")
-    news = unit.note("")  # It heads the digest, but its words depend on how far the jump gets.
-    for ref in _sweep(unit):
+    refs = _free_undone_rolls(unit)
+    for ref in refs:
         turns.release_holds(ref)
-    _move_to(unit, turns.play(unit, start + seconds, unit.stirred, halts=halts))
+    sweep = turns.Sweep(unasked={ref.id for ref in refs}, halts=halts, in_digest=True)
+    _move_to(unit, turns.play(unit, start + seconds, sweep))
     passed = f"{span.spell(unit.now - start)} later, it" if unit.now > start else "It"
     said = f"{passed} is {reading(unit.now)}."
     offers: tuple[Offer, ...] = ()
     if left := start + seconds - unit.now:
-        unit.update(jump=(jump := Jump(new_token(), left)))
+        unit.update_campaign(jump=(jump := Jump(new_token(), left)))
         said += f" The jump has stopped {_obstacle(unit)}, with {span.spell(left)} left."
-        offers = ((Verb.GO_ON, jump.token),)
-    news.entry = replace(news.entry, events=(Noted(said),), offers=offers)
+        offers = (Offer(GO_ON, jump.token),)
+    unit.note(said, Report(offers=offers), first=True)
 
 
 def _obstacle(unit: UnitOfWork) -> str:
-    if unit.rolls >= limits.ROLLS_AT_ONCE:
-        return f"after {unit.rolls:,} rolls"
+    if unit.output.bot_rolls >= limits.ROLLS_AT_ONCE:
+        return f"after {unit.output.bot_rolls:,} rolls"
     return f"to wait for {_waiting(unit)} to roll"
 
 
@@ -126,21 +134,20 @@ def _waiting(unit: UnitOfWork) -> str:
 
 
 def _move_to(unit: UnitOfWork, seconds: int) -> None:
-    clock = unit.campaign.clock.read_at(unit.real)
+    clock = unit.campaign.clock.read_at(unit.now_ms)
     _set(unit, game=clock.game + (seconds - unit.now) * 1000)
 
 
 def _everyone(unit: UnitOfWork) -> list[TrackRef]:
-    unit.stir(unit.campaign.agenda)
-    return [TrackRef(unit, id) for id in sorted(unit.stirred)]
+    unit.characters.mark_for_review(unit.campaign.agenda)
+    return [TrackRef(unit, id) for id in unit.characters.to_review()]
 
 
-def _sweep(unit: UnitOfWork) -> list[TrackRef]:
-    """Ready the unit for the bot to roll all that it may, the undone rolls included."""
-    unit.digest = True
+def _free_undone_rolls(unit: UnitOfWork) -> list[TrackRef]:
+    """Everyone with a roll ahead. The bot may now make their undone rolls again."""
     refs = _everyone(unit)
     for ref in refs:
         for each in tracks(unit, ref.id):
             if each.track.undone_until is not None:
-                each.change(undone_until=None)
+                each.update_track(undone_until=None)
     return refs

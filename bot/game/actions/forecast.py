@@ -10,7 +10,7 @@ from bot.game.core import roster, visibility
 from bot.game.core.unit_of_work import UnitOfWork
 
 
-class Question(Record, frozen=True):
+class Question(Record, frozen=True, kw_only=True):
     poison: str
     character: str | None = None
     resists: dict[Resist, int | None] = {}
@@ -31,7 +31,7 @@ def stakes(unit: UnitOfWork, question: Question) -> tuple[str, odds.OddsInput]:
         if value is not None:
             victim = replace(victim, sheet=victim.sheet.with_resist(resist, value))
     running = victim.body.poisoning(question.poison)
-    poison = running.poison if running else visibility.poison(unit, question.poison)
+    poison = running.poison if running else visibility.poison(unit, unit.viewer, question.poison)
     running = victim.body.poisoning(poison.name)
     further = question.servings != 1 or question.injected
     if not running or further:

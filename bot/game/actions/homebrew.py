@@ -8,11 +8,15 @@ from bot.engine import names
 from bot.engine.basics import Record, Refusal, plural
 from bot.engine.poison import Poison
 from bot.game.core import access, visibility
-from bot.game.core.unit_of_work import STALE, UnitOfWork
+from bot.game.core.drafts import Drafts
+from bot.game.core.output import Report
+from bot.game.core.tokens import STALE
+from bot.game.core.unit_of_work import UnitOfWork
 from bot.poisons import catalogue, fields, files
 from bot.store import homebrew
-from bot.store.entries import GMS
-from bot.store.records import Homebrew, Verb
+from bot.store.homebrew import Homebrew
+
+_UPLOADS = Drafts("import-homebrew", list[Poison])
 
 
 class Preview(Record, frozen=True):
@@ -22,14 +26,14 @@ class Preview(Record, frozen=True):
     token: int
 
 
-def require_brewer(unit: UnitOfWork) -> None:
+def require_gm(unit: UnitOfWork) -> None:
     access.require_gm(unit, "work on homebrew")
 
 
-def require_author(unit: UnitOfWork, brew: Homebrew) -> None:
-    require_brewer(unit)
-    if brew.author != unit.actor.id:
-        access.require_manager(unit, f"change {brew.poison.name}, which someone else wrote")
+def require_author(unit: UnitOfWork, own: Homebrew) -> None:
+    require_gm(unit)
+    if own.author != unit.actor.id:
+        access.require_manager(unit, f"change {own.poison.name}, which someone else wrote")
 
 
 def _stored(unit: UnitOfWork, name: str) -> Homebrew | None:
@@ -37,59 +41,59 @@ def _stored(unit: UnitOfWork, name: str) -> Homebrew | None:
 
 
 def _log(unit: UnitOfWork, text: str) -> None:
-    unit.note(text, post=False, audience=GMS)
+    unit.note(text, Report(posted=False, private=True))
 
 
 def editable(unit: UnitOfWork, tag: int) -> Homebrew:
-    require_brewer(unit)
-    brew = homebrew.get(unit.db, unit.campaign.guild, tag)
-    if brew is None:
+    require_gm(unit)
+    own = homebrew.get(unit.db, unit.campaign.guild, tag)
+    if own is None:
         raise Refusal(STALE)
-    require_author(unit, brew)
-    return brew
+    require_author(unit, own)
+    return own
 
 
 def named(unit: UnitOfWork, typed: str) -> Homebrew:
-    require_brewer(unit)
-    name = visibility.poison(unit, typed).name
+    require_gm(unit)
+    name = visibility.poison(unit, unit.viewer, typed).name
     if _stored(unit, name) is None:
         raise Refusal(f"{name} is built in. Make your own version with /homebrew copy.")
     return editable(unit, names.tag(name))
 
 
 def create(unit: UnitOfWork, values: Mapping[str, object]) -> Poison:
-    require_brewer(unit)
+    require_gm(unit)
     poison = fields.build(values)
     _check_name(unit, poison.name)
     _check_room(unit, 1)
-    unit.shelve(names.tag(poison.name), Homebrew(poison, unit.actor.id))
+    unit.put_homebrew(names.tag(poison.name), Homebrew(poison, unit.actor.id))
     _log(unit, f"Homebrew created: {poison.name}.")
     return poison
 
 
 def copy(unit: UnitOfWork, typed: str, name: str) -> Poison:
-    require_brewer(unit)
-    original = visibility.poison(unit, typed)
+    require_gm(unit)
+    original = visibility.poison(unit, unit.viewer, typed)
     source = f"House values, based on {original.name}."
     return create(unit, fields.flatten(original) | {"name": name, "aliases": "", "source": source})
 
 
 def edit(unit: UnitOfWork, tag: int, values: Mapping[str, object]) -> Poison:
-    brew = editable(unit, tag)
-    poison = fields.build(fields.flatten(brew.poison) | dict(values))
+    own = editable(unit, tag)
+    poison = fields.build(fields.flatten(own.poison) | dict(values))
     if tag == names.tag(poison.name):
-        unit.shelve(tag, replace(brew, poison=poison))
+        unit.put_homebrew(tag, replace(own, poison=poison))
     else:
         _check_name(unit, poison.name)
-        unit.shelve(tag, None)
-        unit.shelve(names.tag(poison.name), Homebrew(poison, brew.author))
+        unit.put_homebrew(tag, None)
+        unit.put_homebrew(names.tag(poison.name), Homebrew(poison, own.author))
     _log(unit, f"Homebrew edited: {poison.name}.")
     return poison
 
 
 def delete(unit: UnitOfWork, tag: int) -> str:
     name = editable(unit, tag).poison.name
-    unit.shelve(tag, None)
+    unit.put_homebrew(tag, None)
     _log(unit, f"Homebrew deleted: {name}.")
     return name
 
@@ -105,39 +109,39 @@ def _check_room(unit: UnitOfWork, more: int) -> None:
 
 
 def _clashes(unit: UnitOfWork, poisons: list[Poison]) -> dict[str, Homebrew]:
-    clashes = {each.name: brew for each in poisons if (brew := _stored(unit, each.name))}
-    for brew in clashes.values():
-        require_author(unit, brew)
+    clashes = {each.name: own for each in poisons if (own := _stored(unit, each.name))}
+    for own in clashes.values():
+        require_author(unit, own)
     _check_room(unit, len(poisons) - len(clashes))
     return clashes
 
 
 def preview(unit: UnitOfWork, reading: files.Reading) -> Preview:
-    require_brewer(unit)
+    require_gm(unit)
     clashes = _clashes(unit, reading.poisons)
     shadows = [
         each.name for each in reading.poisons if names.key(each.name) in catalogue.built_in()
     ]
-    token = unit.put_draft(Verb.IMPORT_HOMEBREW, reading.poisons)
+    token = _UPLOADS.put(unit, reading.poisons)
     return Preview(reading, list(clashes), shadows, token)
 
 
 def import_draft(unit: UnitOfWork, token: int) -> list[Poison]:
-    require_brewer(unit)
-    poisons = unit.take_draft(Verb.IMPORT_HOMEBREW, token, list[Poison])
+    require_gm(unit)
+    poisons = _UPLOADS.take(unit, token)
     clashes = _clashes(unit, poisons)
     for poison in poisons:
         old = clashes.get(poison.name) or Homebrew(poison, unit.actor.id)
-        unit.shelve(names.tag(poison.name), replace(old, poison=poison))
+        unit.put_homebrew(names.tag(poison.name), replace(old, poison=poison))
     _log(unit, f"Homebrew imported: {plural(len(poisons), 'poison')}.")
     return poisons
 
 
 def export(unit: UnitOfWork, typed: str | None) -> list[Poison]:
-    require_brewer(unit)
+    require_gm(unit)
     if typed:
-        return [visibility.poison(unit, typed)]
-    poisons = [brew.poison for brew in visibility.homebrew(unit)]
+        return [visibility.poison(unit, unit.viewer, typed)]
+    poisons = [own.poison for own in visibility.homebrew(unit, unit.viewer)]
     if not poisons:
         raise Refusal("This server has no homebrew yet. Name a built-in poison to export that.")
     return poisons

@@ -9,13 +9,14 @@ from bot.engine.body import OpenTier, Penalty
 from bot.engine.events import Noted
 from bot.engine.sheet import LARGEST
 from bot.game.core import access, limits, roster
+from bot.game.core.output import Report
 from bot.game.core.track_ref import TrackRef, tracks
 from bot.game.core.unit_of_work import UnitOfWork
 
 MOST_RED = 20
 
 
-class Written(Record, frozen=True):
+class Written(Record, frozen=True, kw_only=True):
     """A penalty in the GM's own words and numbers."""
 
     text: str = ""
@@ -24,7 +25,7 @@ class Written(Record, frozen=True):
     red: int = 0
 
 
-def reaction(ref: TrackRef, failure: int) -> OpenTier:
+def standing_tier(ref: TrackRef, failure: int) -> OpenTier:
     access.require_gm(ref.unit, "pick penalties")
     for each in ref.body.tiers:
         if each.failure == failure and each.stands(ref.unit.now):
@@ -43,7 +44,11 @@ def to_choose(ref: TrackRef, failure: int = 0) -> OpenTier:
 
 def first_to_choose(unit: UnitOfWork, character: str | None) -> tuple[TrackRef, OpenTier]:
     access.require_gm(unit, "pick penalties")
-    ids = [roster.named(unit, character).id] if character else [c.id for c in unit.roster()]
+    ids = (
+        [roster.named(unit, character).id]
+        if character
+        else [c.id for c in unit.characters.roster()]
+    )
     for ref in (each for id in ids for each in tracks(unit, id)):
         if ref.body.unchosen(unit.now):
             return ref, to_choose(ref)
@@ -51,16 +56,16 @@ def first_to_choose(unit: UnitOfWork, character: str | None) -> tuple[TrackRef, 
 
 
 def pick(ref: TrackRef, failure: int, entries: Sequence[str]) -> None:
-    tier = reaction(ref, failure)
+    tier = standing_tier(ref, failure)
     if not entries and tier.chosen:
         raise Refusal("That tier has been chosen already.")
     _check_room(ref, len(entries))
     step = tiers.pick(ref.victim, tier, entries, ref.unit.now)
-    ref.take(step, tier.poison, override=True)
+    ref.apply_step(step, ref.ruling(tier.poison))
 
 
 def pick_for_me(ref: TrackRef, failure: int) -> None:
-    tier = reaction(ref, failure)
+    tier = standing_tier(ref, failure)
     if tier.chosen:
         raise Refusal("That tier has been chosen already.")
     menu = [name for name, entry in tiers.MENUS[tier.tier].items() if not entry.grim]
@@ -68,7 +73,7 @@ def pick_for_me(ref: TrackRef, failure: int) -> None:
 
 
 def write(ref: TrackRef, failure: int, written: Written) -> None:
-    tier = reaction(ref, failure)
+    tier = standing_tier(ref, failure)
     entries = [_standing(ref, written)] if written.text or written.all_resists else []
     damage, red = _harm(written)
     if damage or red:
@@ -78,22 +83,22 @@ def write(ref: TrackRef, failure: int, written: Written) -> None:
     if not entries:
         raise Refusal("Write a penalty, or give a number.")
     step = tiers.choose(ref.victim, tier, entries, ref.unit.now)
-    ref.take(step, tier.poison, override=True)
+    ref.apply_step(step, ref.ruling(tier.poison))
 
 
 def deal(ref: TrackRef, failure: int, written: Written) -> None:
     """The damage or Red for which a failure has asked."""
-    tier = reaction(ref, failure)
+    tier = standing_tier(ref, failure)
     if not any(_harm(written)):
         raise Refusal("Give some damage or some Red.")
     step = tiers.deal(ref.victim, tier, *_harm(written), ref.unit.now)
-    ref.take(step, tier.poison, override=True)
+    ref.apply_step(step, ref.ruling(tier.poison))
 
 
 def ask_for_knockout(ref: TrackRef, failure: int) -> None:
-    tier = reaction(ref, failure)
+    tier = standing_tier(ref, failure)
     step = tiers.ask_for_knockout(ref.victim, tier, ref.unit.now)
-    ref.take(step, tier.poison, override=True)
+    ref.apply_step(step, ref.ruling(tier.poison))
 
 
 def impose(unit: UnitOfWork, character: str, written: Written, lasts: str | None) -> None:
@@ -105,7 +110,7 @@ def impose(unit: UnitOfWork, character: str, written: Written, lasts: str | None
     penalty = _standing(ref, written, until)
     victim = ref.victim.with_body(penalties=(*ref.body.penalties, penalty))
     note = Noted(f"Penalty {f'for {length}' if length else 'until lifted'}: {penalty.text}.")
-    ref.take((victim, [note]), override=True)
+    ref.apply_step((victim, [note]), Report(override=True))
 
 
 def liftable(ref: TrackRef) -> dict[str, Penalty | OpenTier]:
@@ -129,7 +134,8 @@ def lift(unit: UnitOfWork, character: str, typed: str) -> None:
                     tiers=tuple(r for r in ref.body.tiers if r is not lifted),
                 )
                 note = Noted(f"Penalty lifted: {name}.")
-                ref.take((victim, [note]), lifted.poison or None, override=True)
+                report = ref.ruling(lifted.poison) if lifted.poison else Report(override=True)
+                ref.apply_step((victim, [note]), report)
                 return
     raise names.unknown("penalty", typed, [name for each in refs for name in liftable(each)])
 

@@ -13,7 +13,7 @@ from bot.store.entries import Entry
 from bot.store.records import Character, QuietHours
 
 
-class Holdings(Record, frozen=True):
+class PersonalData(Record, frozen=True):
     user: int
     characters: list[Character]
     history: list[Entry]
@@ -21,44 +21,46 @@ class Holdings(Record, frozen=True):
     homebrew: list[Poison]
 
 
-def _tables(unit: UnitOfWork) -> list[UnitOfWork]:
+def _every_campaign(unit: UnitOfWork) -> list[UnitOfWork]:
     return [unit.other(each) for each in campaigns.of_guild(unit.db, unit.campaign.guild)]
 
 
-def holdings(unit: UnitOfWork) -> Holdings:
-    user, tables = unit.actor.id, _tables(unit)
-    shelf = homebrew.of_guild(unit.db, unit.campaign.guild)
-    cast = (character for each in tables for character in visibility.characters(each))
-    past = (entry for each in tables for entry in reversed(visibility.history(each)))
-    return Holdings(
+def personal_data(unit: UnitOfWork) -> PersonalData:
+    user, units = unit.actor.id, _every_campaign(unit)
+    stored = homebrew.of_guild(unit.db, unit.campaign.guild)
+    characters = (
+        character for each in units for character in visibility.characters(each, each.viewer)
+    )
+    past = (entry for each in units for entry in reversed(visibility.history(each, each.viewer)))
+    return PersonalData(
         user,
-        [replace(each, id=0) for each in cast if each.owner == user],
+        [replace(each, id=0) for each in characters if each.owner == user],
         [replace(each, character=0) for each in past if user in (each.owner, each.by)],
-        [quiet for each in tables if (quiet := each.player(user).quiet)],
-        [brew.poison for brew in shelf if brew.author == user],
+        [quiet for each in units if (quiet := each.player(user).quiet)],
+        [own.poison for own in stored if own.author == user],
     )
 
 
 def erase(unit: UnitOfWork) -> None:
     user, db, guild = unit.actor.id, unit.db, unit.campaign.guild
-    for brew in homebrew.of_guild(db, guild):
-        if brew.author == user:  # The server keeps the poison, without its author.
-            homebrew.put(db, guild, names.tag(brew.poison.name), replace(brew, author=0))
-    for each in _tables(unit):
+    for own in homebrew.of_guild(db, guild):
+        if own.author == user:  # The server keeps the poison, without its author.
+            homebrew.put(db, guild, names.tag(own.poison.name), replace(own, author=0))
+    for each in _every_campaign(unit):
         _erase_from(each, user)
 
 
 def _erase_from(unit: UnitOfWork, user: int) -> None:
     db, campaign = unit.db, unit.campaign
-    unit.undoable = False
+    unit.make_permanent()
     concerned = False
-    for listed in unit.roster():
+    for listed in unit.characters.roster():
         if listed.owner == user:
-            unit.remove(unit.character(listed.id))
+            unit.delete_character(unit.characters.get(listed.id))
             concerned = True
         for ref in tracks(unit, listed.id):
-            if ref.track.keeper == user:
-                ref.change(keeper=0)
+            if ref.track.gm_id == user:
+                ref.update_track(gm_id=0)
     if history.erase(db, campaign.id, user) or concerned:
         # These hold copies of what has just been erased.
         history.forget(db, campaign.id)
@@ -69,8 +71,8 @@ def _erase_from(unit: UnitOfWork, user: int) -> None:
             outbox.delete(db, post)
         elif tuple(kept) != post.entries:
             outbox.save(db, replace(post, entries=tuple(kept), version=post.version + 1))
-            unit.reached.add(post.address)
-    unit.update(
+            unit.output.wake_sender(post.address)
+    unit.update_campaign(
         players={id: player for id, player in campaign.players.items() if id != user},
         gms=tuple(id for id in campaign.gms if id != user),
         last_gm=0 if campaign.last_gm == user else campaign.last_gm,

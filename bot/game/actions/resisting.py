@@ -1,6 +1,6 @@
 """The rolls that people make: `/resist`, the buttons on a tick, and reviving someone."""
 
-from msgspec.structs import replace
+from collections.abc import Sequence
 
 from bot.engine import resolve, span, targets
 from bot.engine.basics import Record, Refusal, within
@@ -8,11 +8,14 @@ from bot.engine.events import Noted
 from bot.engine.roll import ANSWERED_BY, TITLES, Roll, RollKind, Term, listed
 from bot.engine.sheet import LARGEST
 from bot.game.core import access, roster, turns, visibility
+from bot.game.core.output import Report
 from bot.game.core.track_ref import TrackRef, tracks
-from bot.game.core.unit_of_work import News, UnitOfWork
+from bot.game.core.unit_of_work import UnitOfWork
+
+_A_POISONING_ASKS_FOR = (RollKind.POISON, RollKind.PRIMAL_NATURE, RollKind.KNOCKOUT, RollKind.DEATH)
 
 
-class Attempt(Record, frozen=True):
+class Attempt(Record, frozen=True, kw_only=True):
     """All that a person brings to a roll."""
 
     modifier: int = 0
@@ -34,28 +37,23 @@ def resist(unit: UnitOfWork, kind: RollKind, character: str | None, attempt: Att
         return
     body = ref.body
     if body.dying and attempt.chakra and kind is RollKind.DEATH:
-        ref.take(resolve.cheat_death(ref.victim, unit.now), body.dying.poison)
+        step = resolve.cheat_death(ref.victim, unit.now)
+        ref.apply_step(step, Report(place=ref.place_of(body.dying.poison)))
         return
     if body.dead or body.dying:
         last_hope = " Only Chakra, on /resist death, or the GM can help." if body.dying else ""
         raise Refusal(f"{ref.character.name} is {body.condition} and cannot roll.{last_hope}")
     roll = targets.plain_roll(ref.victim, kind, unit.now, after_stun=attempt.after_stun)
-    news = _make(ref, roll, attempt)
-    if body.poisonings and kind in (
-        RollKind.POISON,
-        RollKind.PRIMAL_NATURE,
-        RollKind.KNOCKOUT,
-        RollKind.DEATH,
-    ):
-        news.entry = replace(news.entry, events=(*news.entry.events, _did_not_count(ref)))
+    could_count = body.poisonings and kind in _A_POISONING_ASKS_FOR
+    _make(ref, roll, attempt, [_did_not_count(ref)] if could_count else [])
 
 
 def _waiting(ref: TrackRef, kind: RollKind, *, named: bool) -> tuple[TrackRef, Roll] | None:
     """The oldest due roll that this `/resist` answers."""
     unit = ref.unit
-    candidates = tracks(unit, ref.id) if visibility.sees_secrets(unit) and named else [ref]
+    candidates = tracks(unit, ref.id) if unit.actor_is_gm and named else [ref]
     if not named:
-        others = roster.owned(visibility.roster(unit), unit.actor.id)
+        others = roster.owned(visibility.roster(unit, unit.viewer), unit.actor.id)
         candidates += [TrackRef(unit, each.id) for each in others if each.id != ref.id]
     for candidate in candidates:
         for turn, roll in enumerate(targets.due_rolls(candidate.victim, unit.now)):
@@ -87,27 +85,27 @@ def answer(ref: TrackRef, token: int, attempt: Attempt) -> None:
         _make(ref, targets.next_roll(ref.victim) or ask.roll, attempt)
     elif dying and attempt.chakra:
         step = resolve.cheat_death(ref.victim, ref.unit.now)
-        ref.take(step, dying.poison).replaces = token
+        ref.apply_step(step, Report(place=ref.place_of(dying.poison), answers=token))
     else:
         raise Refusal("The dying cannot roll.")
 
 
 def revive(unit: UnitOfWork, character: str, attempt: Attempt) -> None:
     ref = roster.named(unit, character)
-    listed = visibility.roster(unit)
+    listed = visibility.roster(unit, unit.viewer)
     companions = [each for each in roster.owned(listed, unit.actor.id) if each.id != ref.id]
-    if not (access.is_override(ref) or access.is_gm(unit) or companions):
+    if not (access.is_override(ref) or unit.actor_is_gm or companions):
         raise Refusal(
             "Someone else has to revive them. They also try to wake by themselves hourly."
         )
     if attempt.die is not None:
         access.require_control(ref, "type in their dice")
     victim, roll = resolve.revival(ref.victim, unit.now)
-    ref.become(victim)
+    ref.set_victim(victim)
     _make(ref, roll, attempt)
 
 
-def _make(ref: TrackRef, roll: Roll, attempt: Attempt) -> News:
+def _make(ref: TrackRef, roll: Roll, attempt: Attempt, remarks: Sequence[Noted] = ()) -> None:
     unit = ref.unit
     if attempt.die is not None:
         within("A roll", attempt.die, 0, 99)
@@ -119,9 +117,10 @@ def _make(ref: TrackRef, roll: Roll, attempt: Attempt) -> News:
         raise Refusal("Ki or Chakra would show on the sheet. Reveal the poison first.")
     victim, roll = resolve.spend_ki(ref.victim, roll.plus(*_terms(roll, attempt)), attempt.ki)
     if attempt.ki:
-        ref.become(victim)
+        ref.set_victim(victim)
     die = None if attempt.chakra else unit.dice() if attempt.die is None else attempt.die
-    return turns.make(ref, roll, die, entered=attempt.die is not None, private=attempt.private)
+    report = Report(entered=attempt.die is not None, private=attempt.private)
+    turns.make(ref, roll, die, report, remarks)
 
 
 def _terms(roll: Roll, attempt: Attempt) -> list[Term]:

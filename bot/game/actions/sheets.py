@@ -10,12 +10,14 @@ from bot.engine.sheet import LARGEST, Resist, Stat, Vital
 from bot.game.actions import dying
 from bot.game.actions.penalties import MOST_RED
 from bot.game.core import access, limits, quiet_hours, roster, visibility
+from bot.game.core.output import Report
+from bot.game.core.people import PUBLIC
 from bot.game.core.track_ref import TrackRef
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.store.records import Mode
 
 
-class Edit(Record, frozen=True):
+class Edit(Record, frozen=True, kw_only=True):
     """None leaves a value as it is."""
 
     stats: dict[Stat, int | None]
@@ -29,10 +31,8 @@ class Edit(Record, frozen=True):
 
 
 def _own(unit: UnitOfWork, character: str | None, what: str) -> TrackRef:
-    ref = roster.meant(unit, character)
+    ref = roster.meant(unit, character, welcome=False)  # The reply shows the sheet anyway.
     access.require_control(ref, what)
-    for news in unit.news:  # The reply will show a character who has just been made.
-        news.channel = None
     return ref
 
 
@@ -40,7 +40,7 @@ def create(unit: UnitOfWork, name: str, *, npc: bool) -> TrackRef:
     if npc:
         access.require_gm(unit, "create NPCs")
     ref = roster.introduce(unit, names.clean_name(name), 0 if npc else unit.actor.id)
-    ref.note("Created.", post=False)
+    ref.note("Created.", Report(posted=False))
     return ref
 
 
@@ -79,8 +79,8 @@ def edit(unit: UnitOfWork, character: str | None, change: Edit) -> TrackRef:
     if not said and not change.condition:
         raise Refusal("Give something to set, such as poison:70 or fortitude:8.")
     if said:
-        ref.become(replace(ref.victim, sheet=sheet, body=body))
-        ref.note(f"Set: {', '.join(said)}.", post=False, override=access.is_override(ref))
+        ref.set_victim(replace(ref.victim, sheet=sheet, body=body))
+        ref.note(f"Set: {', '.join(said)}.", Report(posted=False, override=access.is_override(ref)))
     if change.condition:
         dying.decide(ref, change.condition)
     return ref
@@ -90,8 +90,8 @@ def switch(unit: UnitOfWork, character: str) -> TrackRef:
     ref = roster.named(unit, character)
     if ref.character.owner != unit.actor.id:
         raise Refusal("You can only switch to one of your own characters.")
-    ref.update(chosen=roster.owned(unit.roster(), unit.actor.id)[0].chosen + 1)
-    ref.note("Is now their player's active character.", post=False)
+    ref.update_character(chosen=roster.owned(unit.characters.roster(), unit.actor.id)[0].chosen + 1)
+    ref.note("Is now their player's active character.", Report(posted=False))
     return ref
 
 
@@ -99,8 +99,8 @@ def rename(unit: UnitOfWork, character: str | None, name: str) -> TrackRef:
     ref = _own(unit, character, "rename them")
     old, name = ref.character.name, names.clean_name(name)
     roster.claim_name(unit, name, ref.id)
-    ref.update(name=name)
-    ref.note(f"Was called {old}.", post=False, override=access.is_override(ref))
+    ref.update_character(name=name)
+    ref.note(f"Was called {old}.", Report(posted=False, override=access.is_override(ref)))
     return ref
 
 
@@ -111,24 +111,22 @@ def check_delete(ref: TrackRef) -> TrackRef:
 
 def delete(ref: TrackRef) -> str:
     character = check_delete(ref).character
-    ref.note("Deleted.", post=False, override=access.is_override(ref))
-    ref.unit.remove(character)
+    ref.note("Deleted.", Report(posted=False, override=access.is_override(ref)))
+    ref.unit.delete_character(character)
     return character.name
 
 
 def set_tolerance(unit: UnitOfWork, character: str | None, poison: str, tolerant: bool) -> TrackRef:
     ref = _own(unit, character, "change their tolerance")
     sheet = ref.character.sheet
-    unit.shared = True  # A sheet is for all to see, so it cannot name unknown homebrew.
-    name = (
-        poison if sheet.tolerates(poison) and not tolerant else visibility.poison(unit, poison).name
-    )
-    unit.shared = False
+    name = poison
+    if tolerant or not sheet.tolerates(poison):
+        name = visibility.poison(unit, PUBLIC, poison).name  # A sheet is for all to see.
     sheet = sheet.with_tolerance(name, tolerant)
     within("The number of tolerances", len(sheet.tolerances), 0, limits.TOLERANCES)
-    ref.update(sheet=sheet)
+    ref.update_character(sheet=sheet)
     said = f"{'Has' if tolerant else 'Has no'} tolerance to {name}."
-    ref.note(said, post=False, override=access.is_override(ref))
+    ref.note(said, Report(posted=False, override=access.is_override(ref)))
     return ref
 
 
@@ -141,7 +139,7 @@ def damage(unit: UnitOfWork, character: str | None, hitpoints: int, red: int) ->
     if not (within("Hitpoints", hitpoints, 0, LARGEST) + within("Red", red, 0, MOST_RED)):
         raise Refusal("Give some hitpoints or some Red.")
     step = condition.wound(ref.victim, hitpoints, red, unit.now)
-    ref.take(step, override=access.is_override(ref))
+    ref.apply_step(step, Report(override=access.is_override(ref)))
 
 
 def heal(unit: UnitOfWork, character: str | None, hitpoints: int, red: int, ki: int) -> None:
@@ -161,16 +159,16 @@ def heal(unit: UnitOfWork, character: str | None, hitpoints: int, red: int, ki: 
         f"Healed: now {victim.hitpoints} of {full} hitpoints, {victim.red} Red "
         f"and {victim.sheet.vital(Vital.KI)} Ki."
     )
-    ref.take((victim, [note]), override=access.is_override(ref))
+    ref.apply_step((victim, [note]), Report(override=access.is_override(ref)))
 
 
 def set_roll_mode(unit: UnitOfWork, character: str | None, mode: Mode | None) -> None:
     ref = _own(unit, character, "choose who rolls for them")
     if not ref.character.owner:
         raise Refusal("The bot always rolls for NPCs.")
-    ref.update(rolls=mode)
+    ref.update_character(rolls=mode)
     said = f"Roll mode: {mode or 'as the campaign'}."
-    ref.note(said, post=False, override=access.is_override(ref))
+    ref.note(said, Report(posted=False, override=access.is_override(ref)))
 
 
 def set_quiet_hours(unit: UnitOfWork, hours: str | None, time_zone: str | None) -> None:

@@ -10,13 +10,15 @@ from bot.engine.events import Event, Noted
 from bot.engine.levels import LEVELS, Level
 from bot.engine.sheet import LARGEST
 from bot.game.actions import dosing
-from bot.game.core import access, asks, limits, roster, visibility
+from bot.game.core import access, asks, limits, offers, roster, visibility
+from bot.game.core.output import Report
+from bot.game.core.tokens import STALE
 from bot.game.core.track_ref import TrackRef, tracks
-from bot.game.core.unit_of_work import STALE, UnitOfWork
-from bot.store.records import Place, Verb
+from bot.game.core.unit_of_work import UnitOfWork
+from bot.store.records import Offer, Place
 
 
-class Which(Record, frozen=True):
+class Which(Record, frozen=True, kw_only=True):
     """A poisoning as typed. Whatever is left out must be obvious."""
 
     character: str | None = None
@@ -24,7 +26,7 @@ class Which(Record, frozen=True):
     secret: bool | None = None
 
 
-class Adjustment(Record, frozen=True):
+class Adjustment(Record, frozen=True, kw_only=True):
     reason: str | None = None
     level: Level | None = None
     modifier: int | None = None
@@ -39,7 +41,7 @@ def _find(unit: UnitOfWork, which: Which) -> tuple[TrackRef, str]:
     ids = (
         [roster.named(unit, which.character).id]
         if which.character
-        else [each.id for each in visibility.roster(unit)]
+        else [each.id for each in visibility.roster(unit, unit.viewer)]
     )
     found = [
         (ref, name)
@@ -52,7 +54,7 @@ def _find(unit: UnitOfWork, which: Which) -> tuple[TrackRef, str]:
         running = [name for _, name in found]
         typed = names.key(which.poison)
         if typed not in map(names.key, running):  # An alias, or a typo.
-            typed = names.key(visibility.poison(unit, which.poison).name)
+            typed = names.key(visibility.poison(unit, unit.viewer, which.poison).name)
         found = [(ref, name) for ref, name in found if names.key(name) == typed]
     # An open poisoning is the obvious one, so that a secret beside it changes nothing.
     found = [each for each in found if not each[0].secret] or found
@@ -87,9 +89,9 @@ def cure(unit: UnitOfWork, which: Which, reason: str | None) -> None:
     if running := ref.body.poisoning(name):
         victim, events = poisoning.cure(ref.victim, running)
         told: list[Event] = [Noted(f"Cured of {name}.{_because(reason)}")]
-        ref.take((victim, told + events), name, override=True)
+        ref.apply_step((victim, told + events), ref.ruling(name))
     else:
-        ref.note(f"What {name} did in secret is forgotten.", name, override=True)
+        ref.note(f"What {name} did in secret is forgotten.", ref.ruling(name))
     body = ref.body
     harmless = not (body.damage or body.red or body.penalties or body.unconscious or body.dying)
     if ref.secret and (harmless or not running):
@@ -101,15 +103,18 @@ def adjust(unit: UnitOfWork, which: Which, change: Adjustment) -> None:
     _adjust(*_find(unit, which), change)
 
 
-def raise_after_dose(ref: TrackRef, verb: Verb, token: int) -> None:
+def raise_after_dose(ref: TrackRef, offer: Offer) -> None:
     access.require_gm(ref.unit, "raise a poisoning")
-    name = ref.accept(verb, token)
+    name = ref.accept(offer)
     running = _running(ref, name)
     if running.is_lasting:
         raise Refusal(STALE)
-    change = Adjustment("a further dose", rolls_left=running.active_resists - running.rolled + 1)
-    if verb is Verb.RAISE_LEVEL:
-        change = Adjustment(change.reason, LEVELS[min(running.course.level + 1, Level.LETHAL)])
+    change = Adjustment(
+        reason="a further dose", rolls_left=running.active_resists - running.rolled + 1
+    )
+    if offer.kind == offers.RAISE_LEVEL:
+        raised = LEVELS[min(running.course.level + 1, Level.LETHAL)]
+        change = Adjustment(reason=change.reason, level=raised)
     _adjust(ref, name, change)
 
 
@@ -148,7 +153,7 @@ def _adjust(ref: TrackRef, name: str, change: Adjustment) -> None:
     if not said:
         raise Refusal("Give something to change, such as level, modifier or rolls-left.")
     note = Noted(f"{name} adjusted: {', '.join(said)}.{_because(change.reason)}")
-    ref.take((victim, [note, *events]), running.poison.name, override=True)
+    ref.apply_step((victim, [note, *events]), ref.ruling(running.poison.name))
 
 
 def find_secret(unit: UnitOfWork, which: Which) -> TrackRef:
@@ -168,8 +173,8 @@ def tell_symptoms(secret: TrackRef, symptoms: str) -> None:
     if not text:
         raise Refusal("Write what the character feels.")
     known = TrackRef(secret.unit, secret.id)
-    known.update(hidden=False)
-    known.note(text).channel = _public_place(secret)[0]
+    known.update_character(hidden=False)
+    known.note(text, Report(place=_public_place(secret)))
 
 
 def _public_place(secret: TrackRef) -> Place:
@@ -185,17 +190,17 @@ def reveal(secret: TrackRef) -> None:
     check_secret(secret)
     unit, track = secret.unit, secret.track
     known = TrackRef(unit, secret.id)
-    unit.reveals = True
     place = _public_place(secret)
     name = _drop_secret(secret)
-    known.update(hidden=False)
+    known.update_character(hidden=False)
     dosing.make_known(unit, name)
     if not known.body.poisoning(name):
         dosing.remember_place(known, name, place)
     victim, events = engine_reveal.reveal(known.victim, track.body, unit.now)
-    picker = [(Verb.PICKER, each.failure) for each in victim.body.unchosen(unit.now)[:1]]
+    picker = tuple(Offer(offers.PICKER, t.failure) for t in victim.body.unchosen(unit.now)[:1])
     note = Noted(f"Has been poisoned in secret: {name}.{_felt(track.body, unit.now)}")
-    known.take((victim, [note, *events]), name, *picker)
+    report = Report(place=known.place_of(name), offers=picker, reveals=True)
+    known.apply_step((victim, [note, *events]), report)
 
 
 def _felt(body: Body, now: int) -> str:
@@ -210,5 +215,5 @@ def _drop_secret(ref: TrackRef) -> str:
     asks.withdraw(ref)
     secrets = dict(ref.character.secrets)
     name = secrets.pop(ref.secret).poison
-    ref.update(secrets=secrets)
+    ref.update_character(secrets=secrets)
     return name

@@ -8,14 +8,16 @@ from msgspec.structs import replace
 
 from bot.engine import names
 from bot.engine.basics import Refusal, plural
-from bot.game.actions import clock as timekeeping
-from bot.game.actions import homebrew as brewing
+from bot.game.actions import clock, homebrew
 from bot.game.core import access, roster
+from bot.game.core.output import PendingEntry, Report
 from bot.game.core.track_ref import TrackRef, tracks
-from bot.game.core.unit_of_work import News, UnitOfWork
-from bot.store import characters, history, homebrew
+from bot.game.core.unit_of_work import UnitOfWork
+from bot.store import characters, history
+from bot.store import homebrew as stored_homebrew
 from bot.store.entries import EVERYONE, GMS, Entry
-from bot.store.records import Action, Character
+from bot.store.history import Action
+from bot.store.records import Character
 
 _CHOICES = 25
 _NAMED = 3  # Steps that the notice spells out.
@@ -38,7 +40,7 @@ class Plan:
         return {(entry.character, entry.track) for entry in made}
 
     @property
-    def fingerprint(self) -> int:
+    def last_entry(self) -> int:
         """Changes if more has happened that the undo would reverse."""
         return max(self.entries, default=0)
 
@@ -67,10 +69,10 @@ def plan(unit: UnitOfWork, number: int | None) -> Plan:
     )
     resets = {each.number for each in later if action.settings and each.settings}
 
-    brewed = {each.number for each in later if each.homebrew and not each.characters}
+    homebrew_only = {each.number for each in later if each.homebrew and not each.characters}
 
     def reversed_too(of: int, entry: Entry) -> bool:
-        if of in brewed:  # Homebrew is the server's, and on no campaign's clock.
+        if of in homebrew_only:  # Homebrew is the server's, and on no campaign's clock.
             return False
         if of == number or action.clock or (of in resets and not entry.character):
             return True
@@ -87,7 +89,7 @@ def plan(unit: UnitOfWork, number: int | None) -> Plan:
 
 def undo(unit: UnitOfWork, planned: Plan) -> None:
     action = planned.action
-    unit.undoable = False
+    unit.make_permanent()
     if not (action.characters and planned.later):  # Others may have used it openly since.
         _restore_homebrew(unit, action)
     _restore_campaign(unit, planned)
@@ -96,9 +98,9 @@ def undo(unit: UnitOfWork, planned: Plan) -> None:
         _restore(unit, id, before, planned)
     for id in planned.characters:
         _keep_name_unique(unit, id)
-    for ref in (each for id in sorted(unit.stirred) for each in tracks(unit, id)):
+    for ref in (each for id in unit.characters.to_review() for each in tracks(unit, id)):
         if (ref.track.undone_until or 0) > unit.now:  # The clock is now before that time.
-            ref.change(undone_until=unit.now)
+            ref.update_track(undone_until=unit.now)
 
     history.mark_undone(unit.db, planned.entries)
     history.forget(unit.db, unit.campaign.id, action.number)
@@ -116,21 +118,21 @@ def _restore_campaign(unit: UnitOfWork, planned: Plan) -> None:
     action = planned.action
     sources = _taken_back(action, planned.later)
     if settings := next((each.settings for each in sources if each.settings), None):
-        unit.update(settings=settings)
+        unit.update_campaign(settings=settings)
     if action.clock:
         # The wait for a player goes on from where it is; only game time turns back.
-        clock = replace(action.clock, real=unit.real, run=unit.running_time)
-        unit.update(clock=clock, jump=action.jump)
+        restored = replace(action.clock, read_ms=unit.now_ms, run=unit.running_time)
+        unit.update_campaign(clock=restored, jump=action.jump)
     if settings or action.clock:
-        unit.stir(unit.campaign.agenda)
+        unit.characters.mark_for_review(unit.campaign.agenda)
 
 
 def _keep_name_unique(unit: UnitOfWork, id: int) -> None:
     """Someone may have taken a restored character's name since."""
-    if restored := unit.find(id):
-        others = [each for each in unit.roster() if each.id != id and not each.hidden]
+    if restored := unit.characters.find(id):
+        others = [each for each in unit.characters.roster() if each.id != id and not each.hidden]
         name = roster.free_name(others, restored.name)
-        TrackRef(unit, id).update(name=name)
+        TrackRef(unit, id).update_character(name=name)
         roster.claim_name(unit, name, id)
 
 
@@ -156,42 +158,43 @@ def _with_secrets_of(before: Character | None, current: Character) -> Character 
 
 
 def _restore(unit: UnitOfWork, id: int, before: Character | None, planned: Plan) -> None:
-    current, secrets_only = unit.find(id), planned.secrets_only
+    current, secrets_only = unit.characters.find(id), planned.secrets_only
     if secrets_only and current:
         before = _with_secrets_of(before, current)
     elif secrets_only and not (before and before.hidden):
         return  # Deleted in the open since.
     if before is None:
         if current:
-            unit.remove(current)
+            unit.delete_character(current)
         return
     waiting = {ask.token for ask in current.asks} if current else set()
     if current:
-        unit.save(before)
+        unit.characters.save(before)
     else:
-        unit.add(before, returning=True)
+        unit.characters.add(before, keep_id=True)
     for ref in tracks(unit, id):
         ask = ref.track.ask
         if ask and ask.token in waiting:
             waiting.remove(ask.token)  # Nobody has answered it since, so it just stays.
             continue
-        ref.change(ask=None)
+        ref.update_track(ask=None)
         if (id, ref.secret) in planned.rolled:
-            ref.change(undone_until=unit.now)
-    unit.closed += waiting
+            ref.update_track(undone_until=unit.now)
+    for token in waiting:
+        unit.output.close_ask(token)
 
 
 def _restore_homebrew(unit: UnitOfWork, action: Action) -> None:
     """Homebrew is the server's, so another campaign may have changed it since."""
     for tag, (before, after) in action.homebrew.items():
-        current = homebrew.get(unit.db, unit.campaign.guild, tag)
+        current = stored_homebrew.get(unit.db, unit.campaign.guild, tag)
         if not action.characters:
             if current != after:
                 raise Refusal("That homebrew has been changed or used since. Edit it instead.")
             if changed := before or after:
-                brewing.require_author(unit, changed)
+                homebrew.require_author(unit, changed)
         if current == after:
-            unit.shelve(tag, before)
+            unit.put_homebrew(tag, before)
 
 
 def _announce(unit: UnitOfWork, planned: Plan) -> None:
@@ -200,16 +203,14 @@ def _announce(unit: UnitOfWork, planned: Plan) -> None:
     if not seen:
         unit.note(
             "Undid an action that the players had not seen.",
-            post=False,
-            audience=GMS,
-            override=True,
+            Report(posted=False, private=True, override=True),
         )
         return
     who = names.shorten(", ".join(dict.fromkeys(e.name for e in seen if e.name)), 300)
     said = f"The GM has undone {plural(len(seen), 'step')}" + (f" for {who}." if who else ".")
     if planned.action.clock:
-        said += f" The clock is back at {timekeeping.reading(unit.now)}."
-    unit.note(said, override=True)
+        said += f" The clock is back at {clock.reading(unit.now)}."
+    unit.note(said, Report(override=True))
     for entry in seen[:_NAMED]:
         struck = replace(entry, character=0, undone=True)
-        unit.news.append(News(struck, unit.here, logged=False))
+        unit.output.add(PendingEntry(struck, Report(logged=False), unit.channel))

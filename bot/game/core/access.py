@@ -5,13 +5,8 @@ from bot.game.core.track_ref import TrackRef
 from bot.game.core.unit_of_work import UnitOfWork
 
 
-def is_gm(unit: UnitOfWork) -> bool:
-    actor, gms = unit.actor, unit.campaign.gms
-    return actor.manager or actor.id in gms or not actor.roles.isdisjoint(gms)
-
-
 def require_gm(unit: UnitOfWork, what: str) -> None:
-    if not is_gm(unit):
+    if not unit.actor_is_gm:
         raise Refusal(
             f"Only a GM can {what}. GMs are members with Manage Server, "
             "and those named with /campaign gm."
@@ -28,12 +23,12 @@ def require_control(ref: TrackRef, what: str) -> None:
     unit = ref.unit
     if ref.secret:
         require_gm(unit, what)
-    elif not is_gm(unit) and ref.character.owner != unit.actor.id:
+    elif not unit.actor_is_gm and ref.character.owner != unit.actor.id:
         raise Refusal(f"Only a GM or the character's own player can {what}.")
 
 
 def require_able(ref: TrackRef) -> None:
-    if ref.body.dying and not is_gm(ref.unit):
+    if ref.body.dying and not ref.unit.actor_is_gm:
         raise Refusal(f"{ref.character.name} is dying. Only Chakra or the GM can change that.")
 
 

@@ -5,9 +5,12 @@ from msgspec.structs import replace
 from bot.engine import targets
 from bot.engine.roll import Roll, RollKind
 from bot.game.core import quiet_hours
-from bot.game.core.track_ref import TrackRef
-from bot.game.core.unit_of_work import new_token
-from bot.store.records import Ask, Mode, Verb
+from bot.game.core.output import Report
+from bot.game.core.tokens import new_token
+from bot.game.core.track_ref import NO_POISON, TrackRef
+from bot.store.records import Ask, Mode, Offer, OfferKind
+
+STEP, RUN = OfferKind("step"), OfferKind("run")
 
 
 def mode(ref: TrackRef) -> Mode:
@@ -34,7 +37,7 @@ def review(ref: TrackRef) -> int | None:
     unit, track, victim = ref.unit, ref.track, ref.victim
     due = targets.next_due(victim)
     if track.undone_until is not None and (due is None or due > track.undone_until):
-        ref.change(undone_until=None)
+        ref.update_track(undone_until=None)
     roll = targets.next_roll(victim) if due is not None and due <= unit.now else None
     verdict = track.body.dying is not None and not ref.secret
     ask = track.ask
@@ -51,8 +54,8 @@ def review(ref: TrackRef) -> int | None:
 
 def withdraw(ref: TrackRef) -> None:
     if ask := ref.track.ask:
-        ref.unit.closed.append(ask.token)
-        ref.change(ask=None)
+        ref.unit.output.close_ask(ask.token)
+        ref.update_track(ask=None)
 
 
 def _deadline(ref: TrackRef, roll: Roll | None) -> int | None:
@@ -71,8 +74,9 @@ def _refresh(ref: TrackRef, ask: Ask, roll: Roll | None) -> None:
     deadline = _deadline(ref, roll)
     fresh = replace(ask, roll=roll, deadline=deadline and (ask.deadline or deadline))
     if fresh != ask:
-        ref.change(ask=fresh)
-        ref.report(roll.poison if roll else "", ask=fresh, by=0).replaces = ask.token
+        ref.update_track(ask=fresh)
+        place = ref.place_of(roll.poison if roll else NO_POISON)
+        ref.tell((), Report(place=place, by_bot=True, answers=ask.token), fresh)
 
 
 def _open(ref: TrackRef, ask: Ask) -> None:
@@ -81,15 +85,16 @@ def _open(ref: TrackRef, ask: Ask) -> None:
     ping = False
     if roll and owner not in (0, unit.actor.id) and not (ref.secret or ref.character.hidden):
         ping = roll.kind is RollKind.DEATH or not player.pinged
-    if ping and (hush := quiet_hours.left(player.quiet, unit.real)):
+    if ping and (quiet_for := quiet_hours.left(player.quiet, unit.now_ms)):
         ping = False
         if ask.deadline is None:  # Otherwise the bot rolls it, and a later ask can ping.
-            ask = replace(ask, remind_at=unit.running_time + hush)
+            ask = replace(ask, remind_at=unit.running_time + quiet_for)
     if ping:
         unit.update_player(owner, pinged=True)
-    ref.change(ask=ask)
+    ref.update_track(ask=ask)
     cause = roll or ref.body.dying
-    ref.report(cause.poison if cause else "", ask=ask, ping=ping, by=0)
+    place = ref.place_of(cause.poison if cause else NO_POISON)
+    ref.tell((), Report(place=place, by_bot=True, ping=ping), ask)
 
 
 def review_hold(ref: TrackRef) -> None:
@@ -98,9 +103,10 @@ def review_hold(ref: TrackRef) -> None:
     held = next((each for each in body.poisonings if each.is_held), None)
     if held and ref.character.held_until is None and not body.dying:
         until = unit.running_time + unit.campaign.settings.wait * 1000
-        ref.update(held_until=until)
+        ref.update_character(held_until=until)
         if not unit.campaign.clock.paused:
-            ref.report(held.poison.name, offers=((Verb.STEP, until), (Verb.RUN, until)), by=0)
+            pace = (Offer(STEP, until), Offer(RUN, until))
+            ref.tell((), Report(place=ref.place_of(held.poison.name), by_bot=True, offers=pace))
     elif not held and ref.character.held_until is not None:
-        ref.update(held_until=None)
-        unit.closed.append(ref.id)
+        ref.update_character(held_until=None)
+        unit.output.close_hold(ref.id)

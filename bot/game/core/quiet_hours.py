@@ -42,14 +42,14 @@ def describe(quiet: QuietHours) -> str:
     return f"{start}–{end} {quiet.zone}"
 
 
-def left(quiet: QuietHours | None, real: int) -> int:
+def left(quiet: QuietHours | None, now_ms: int) -> int:
     """Milliseconds until the quiet hours end; 0 outside them."""
     if quiet is None:
         return 0
-    local = datetime.fromtimestamp(real / 1000, ZoneInfo(quiet.zone))
+    local = datetime.fromtimestamp(now_ms / 1000, ZoneInfo(quiet.zone))
     minute, day = local.hour * 60 + local.minute, 24 * 60
     if (minute - quiet.start) % day >= (quiet.end - quiet.start) % day:
         return 0
     end = local.replace(second=0, microsecond=0) + timedelta(minutes=(quiet.end - minute) % day)
     # In the hour that autumn repeats, the end can seem to be past already.
-    return max(60_000, round(end.timestamp() * 1000) - real)
+    return max(60_000, round(end.timestamp() * 1000) - now_ms)

@@ -6,8 +6,10 @@ import re
 from bot.engine import names
 from bot.engine.basics import Refusal
 from bot.game.core import limits, visibility
+from bot.game.core.output import Report
+from bot.game.core.people import Actor, Viewer
 from bot.game.core.track_ref import TrackRef
-from bot.game.core.unit_of_work import Actor, UnitOfWork
+from bot.game.core.unit_of_work import UnitOfWork
 from bot.store.characters import Listed
 from bot.store.records import Character
 
@@ -29,34 +31,38 @@ def lookup(roster: list[Listed], typed: str) -> Listed | None:
     return found
 
 
-def named(unit: UnitOfWork, typed: str) -> TrackRef:
-    roster = visibility.roster(unit)
+def named(unit: UnitOfWork, typed: str, viewer: Viewer | None = None) -> TrackRef:
+    """Among those whom the actor may see, or another `viewer`."""
+    roster = visibility.roster(unit, viewer or unit.viewer)
     found = lookup(roster, typed)
     if found is None:
         raise names.unknown("character", typed, [each.name for each in roster])
     return TrackRef(unit, found.id)
 
 
-def meant(unit: UnitOfWork, typed: str | None) -> TrackRef:
+def meant(unit: UnitOfWork, typed: str | None, *, welcome: bool = True) -> TrackRef:
     """The character named, or else the one that the actor plays."""
-    return named(unit, typed) if typed else played_by(unit, unit.actor)
+    return named(unit, typed) if typed else played_by(unit, unit.actor, welcome=welcome)
 
 
-def played_by(unit: UnitOfWork, member: Actor, *, secretly: bool = False) -> TrackRef:
+def played_by(
+    unit: UnitOfWork, member: Actor, *, secretly: bool = False, welcome: bool = True
+) -> TrackRef:
     """A member's character. One named after them is made on the spot if need be."""
-    roster = [each for each in unit.roster() if secretly or not each.hidden]
+    roster = [each for each in unit.characters.roster() if secretly or not each.hidden]
     own = owned(roster, member.id)
     if own:
         return TrackRef(unit, own[0].id)
     name = names.printable(member.name)[:32]
     name = free_name(roster, name if names.key(name) else "Player")
     ref = introduce(unit, name, member.id, hidden=secretly)
-    ref.note(WELCOME, post=not secretly).logged = False
+    if welcome and not secretly:
+        ref.note(WELCOME, Report(logged=False))
     return ref
 
 
 def introduce(unit: UnitOfWork, name: str, owner: int, *, hidden: bool = False) -> TrackRef:
-    roster = unit.roster()
+    roster = unit.characters.roster()
     peers = [each for each in roster if bool(each.hidden) == hidden]
     if len(peers) >= limits.CHARACTERS:
         raise Refusal(f"A campaign can have {limits.CHARACTERS} characters at most.")
@@ -68,22 +74,22 @@ def introduce(unit: UnitOfWork, name: str, owner: int, *, hidden: bool = False) 
     waiting = next((c.id for c in roster if owner and c.owner == owner and c.hidden), 0)
     claim_name(unit, name, waiting)
     if not waiting:
-        character = unit.add(Character(0, name, owner, hidden=hidden, chosen=chosen))
+        character = unit.characters.add(Character(0, name, owner, hidden=hidden, chosen=chosen))
         return TrackRef(unit, character.id)
     ref = TrackRef(unit, waiting)
-    ref.update(name=name, hidden=False, chosen=chosen)
+    ref.update_character(name=name, hidden=False, chosen=chosen)
     return ref
 
 
 def claim_name(unit: UnitOfWork, name: str, claimant: int) -> None:
     """Make sure that no one else has `name`. A hidden character gives way, or it would show."""
-    roster = unit.roster()
+    roster = unit.characters.roster()
     key = names.key(name)
     for rival in roster:
         if rival.id != claimant and names.key(rival.name) == key:
             if not rival.hidden:
                 raise Refusal(f"This campaign already has a character called {rival.name}.")
-            TrackRef(unit, rival.id).update(name=free_name(roster, rival.name))
+            TrackRef(unit, rival.id).update_character(name=free_name(roster, rival.name))
 
 
 def free_name(roster: list[Listed], name: str) -> str:

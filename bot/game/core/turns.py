@@ -1,35 +1,50 @@
 """Making the rolls that have fallen due, in time order across all victims."""
 
 import heapq
-from collections.abc import Container
-from typing import Any
+from collections.abc import Container, Sequence
+
+from msgspec.structs import replace
 
 from bot.engine import poisoning, targets
+from bot.engine.basics import Record
+from bot.engine.events import Event
 from bot.engine.resolve import resolve
 from bot.engine.roll import Roll
 from bot.game.core import asks, limits
+from bot.game.core.output import Report
 from bot.game.core.track_ref import TrackRef, tracks
-from bot.game.core.unit_of_work import News, UnitOfWork
+from bot.game.core.unit_of_work import UnitOfWork
 from bot.store.records import OPEN, Campaign, Mode
 
-LATE = 60_000  # A roll this many real milliseconds overdue fell due while the bot was away.
+
+class Sweep(Record, frozen=True, kw_only=True):
+    """How the bot goes through the rolls that are due."""
+
+    unasked: Container[int] = ()  # For these characters it also makes those that it would ask for.
+    halts: bool = False  # It stops at a roll that needs a person.
+    in_digest: bool = False
 
 
-def make(ref: TrackRef, roll: Roll, die: int | None, **marks: Any) -> News:
+_USUAL = Sweep()
+
+
+def make(
+    ref: TrackRef, roll: Roll, die: int | None, report: Report, remarks: Sequence[Event] = ()
+) -> None:
     """The one way in which any roll is made, whoever makes it."""
-    ask = ref.track.ask
-    step = resolve(ref.victim, roll, die)
-    news = ref.take(step, None if roll.plain else roll.poison, at=roll.at, **marks)
+    ask, answered = ref.track.ask, 0
     if ask and ask.roll and not roll.plain and ask.roll.is_same(roll):
         asks.withdraw(ref)
-        news.replaces = ask.token
-    return news
+        answered = ask.token
+    victim, events = resolve(ref.victim, roll, die)
+    place = None if roll.plain else ref.place_of(roll.poison)
+    report = replace(report, place=place, at=roll.at, answers=answered)
+    ref.apply_step((victim, [*events, *remarks]), report)
 
 
-def play(unit: UnitOfWork, until: int, unasked: Container[int] = (), *, halts: bool = False) -> int:
-    """Make the bot's rolls up to `until`, and for the `unasked` characters also those that it
-    would ask for. With `halts`, stop at one that needs a person. Returns the time reached.
-    """
+def play(unit: UnitOfWork, until: int, sweep: Sweep = _USUAL) -> int:
+    """Make the bot's rolls up to the game time `until`. Returns the time reached."""
+    report = Report(by_bot=True, in_digest=sweep.in_digest)
     queue: list[tuple[int, int, int]] = []
 
     def enqueue(ref: TrackRef) -> None:
@@ -37,32 +52,31 @@ def play(unit: UnitOfWork, until: int, unasked: Container[int] = (), *, halts: b
         if due is not None and due <= until:
             heapq.heappush(queue, (due, ref.id, ref.secret))
 
-    for id in unit.stirred:
+    for id in unit.characters.to_review():
         for ref in tracks(unit, id):
             enqueue(ref)
     while queue and queue[0][0] <= until:
         at, id, secret = heapq.heappop(queue)
-        if unit.rolls >= limits.ROLLS_AT_ONCE:
+        if unit.output.bot_rolls >= limits.ROLLS_AT_ONCE:
             return max(unit.now, at - 1)
         ref = TrackRef(unit, id, secret)
         roll = targets.next_roll(ref.victim)
         if roll is None:  # The character is dying, which stops their secret rolls too.
             continue
         if asks.needs_person(ref, roll):
-            if halts and secret == OPEN:
+            if sweep.halts and secret == OPEN:
                 until = max(at, unit.now)
             continue
-        ours = id in unasked or asks.mode(ref) is Mode.AUTO
+        ours = id in sweep.unasked or asks.mode(ref) is Mode.AUTO
         if ours and not asks.was_undone(ref, roll):
-            unit.rolls += 1
-            make(ref, roll, unit.dice(), by=0)
+            make(ref, roll, unit.dice(), report)
             enqueue(ref)
     return until
 
 
 def release_holds(ref: TrackRef, stepping_from: int | None = None) -> None:
     if any(each.holds for each in ref.body.poisonings):
-        ref.become(poisoning.release(ref.victim, stepping_from))
+        ref.set_victim(poisoning.release(ref.victim, stepping_from))
 
 
 def wake_time(campaign: Campaign) -> int | None:
@@ -78,31 +92,29 @@ def wake_time(campaign: Campaign) -> int | None:
     return min(wait, clock.when_game(min(rolls))) if rolls else wait
 
 
-def catch_up(unit: UnitOfWork, wake_at: int) -> None:
+def catch_up(unit: UnitOfWork, *, late: bool) -> None:
     """What the passing of time does: the rolls now due, and those that nobody answered."""
     now, running_time = unit.now, unit.running_time
-    unit.late = unit.digest = unit.real - wake_at > LATE
     unasked = set()
     for id, (due, deadline) in unit.campaign.agenda.items():
         if not (_passed(due, now) or _passed(deadline, running_time)):
             continue
-        unit.stirred.add(id)
-        if (character := unit.find(id)) is None:
-            continue
+        unit.characters.mark_for_review([id])
+        character = unit.characters.get(id)
         ask, held_until = character.open.ask, character.held_until
-        missed = _passed(ask.deadline, running_time) if ask else unit.late
+        missed = _passed(ask.deadline, running_time) if ask else late
         if missed:
             unasked.add(id)
-        if _passed(held_until, running_time) or (unit.late and held_until is None):
+        if _passed(held_until, running_time) or (late and held_until is None):
             release_holds(TrackRef(unit, id))
-    play(unit, now, unasked)
+    play(unit, now, Sweep(unasked=unasked, in_digest=late))
 
 
-def settle(unit: UnitOfWork) -> None:
+def review(unit: UnitOfWork) -> None:
     """End any action: ask for the rolls that wait, and note when each character is next due."""
     agenda = dict(unit.campaign.agenda)
-    unfinished = unit.rolls >= limits.ROLLS_AT_ONCE
-    for id in sorted(unit.stirred):
+    unfinished = unit.output.bot_rolls >= limits.ROLLS_AT_ONCE
+    for id in unit.characters.to_review():
         agenda.pop(id, None)
         refs = tracks(unit, id)
         if not refs:
@@ -110,13 +122,13 @@ def settle(unit: UnitOfWork) -> None:
         # Rolls that did not fit in this action are made in the next, not asked for.
         dues = [_unmade(each) if unfinished else asks.review(each) for each in refs]
         asks.review_hold(refs[0])
-        character = unit.character(id)
+        character = unit.characters.get(id)
         due, waiting, waits = _earliest(dues), character.asks, [character.held_until]
         for ask in waiting:
             waits += [ask.deadline, ask.remind_at]
         if waiting or due is not None or character.held_until is not None:
             agenda[id] = (due, _earliest(waits))
-    unit.update(agenda=agenda)
+    unit.update_campaign(agenda=agenda)
 
 
 def _unmade(ref: TrackRef) -> int | None:

@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from bot.engine.events import Noted
 from bot.game.core import limits
-from bot.game.core.unit_of_work import new_token
+from bot.game.core.tokens import new_token
 from bot.store import campaigns, outbox
 from bot.store.database import Db
-from bot.store.entries import GMS, Entry, Post
-from bot.store.outbox import DeliveryFailure
+from bot.store.entries import GMS, Entry
+from bot.store.outbox import DeliveryFailure, Post
 from bot.store.records import Campaign
 
 
@@ -66,7 +66,7 @@ def _merge_backlog(db: Db, address: int) -> None:
             continue
         size += len(post.entries)
         first = backlog[0] if backlog else post
-        unlike = (post.campaign, post.keeper) != (first.campaign, first.keeper)
+        unlike = (post.campaign, post.gm_id) != (first.campaign, first.gm_id)
         if unlike or post.reply_to or post.reposted or size > limits.ROLLS_AT_ONCE:
             break
         backlog.append(post)
@@ -97,7 +97,7 @@ def refused(db: Db, post: Post, trouble: Trouble, where: str, owner: int) -> set
     outbox.note_refusal(db, campaign.guild, post.address, refusal)
     to_gm = _to_gm(campaign, post, owner)
     if to_gm and not earlier:
-        advice = "Secrets come here instead." if post.keeper else _ADVICE[trouble]
+        advice = "Secrets come here instead." if post.gm_id else _ADVICE[trouble]
         notice = Entry(0, (Noted(f"I cannot post in {where}. {advice}"),), audience=GMS)
         outbox.add(db, replace(to_gm, entries=(notice,)))
     if can_divert(post, trouble):
@@ -107,7 +107,7 @@ def refused(db: Db, post: Post, trouble: Trouble, where: str, owner: int) -> set
 
 def can_divert(post: Post, trouble: Trouble) -> bool:
     """An open post waits for its channel to open again. A secret can go by DM meanwhile."""
-    return trouble is not Trouble.FORBIDDEN or bool(post.keeper and not post.direct)
+    return trouble is not Trouble.FORBIDDEN or bool(post.gm_id and not post.direct)
 
 
 def divert(db: Db, post: Post, owner: int) -> set[int]:
@@ -122,28 +122,24 @@ def divert(db: Db, post: Post, owner: int) -> set[int]:
 
 
 def _to_gm(campaign: Campaign, post: Post, owner: int) -> Post | None:
-    gm = post.keeper or campaign.last_gm or owner
+    gm = post.gm_id or campaign.last_gm or owner
     if post.direct or not gm:
         return None
     # From the GM channel the only way on is a DM: a secret never goes anywhere public.
-    address = (
-        gm if post.keeper or post.address == campaign.gm_channel else campaign.gm_channel or gm
-    )
-    return Post(campaign.id, address, (), new_token(), direct=address == gm, keeper=gm)
+    address = gm if post.gm_id or post.address == campaign.gm_channel else campaign.gm_channel or gm
+    return Post(campaign.id, address, (), new_token(), direct=address == gm, gm_id=gm)
 
 
 def redirect_secrets(db: Db, campaign: Campaign) -> set[int]:
     """Give a new GM channel the secrets that could not be delivered."""
     address = campaign.gm_channel
     for post in outbox.of_campaign(db, campaign.id) if address else ():
-        if post.keeper and post.address != address and outbox.refusal(db, post.address):
+        if post.gm_id and post.address != address and outbox.refusal(db, post.address):
             _move(db, post, replace(post, address=address, direct=False))
     return {address} - {0}
 
 
 def _move(db: Db, post: Post, to: Post) -> None:
     outbox.delete(db, post)
-    moved = Post(
-        to.campaign, to.address, post.entries, new_token(), to.direct, to.keeper, post.late
-    )
+    moved = Post(to.campaign, to.address, post.entries, new_token(), to.direct, to.gm_id, post.late)
     outbox.add(db, moved)

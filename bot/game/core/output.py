@@ -1,0 +1,63 @@
+"""What an action has to say: entries for the history and the channels, and asks that are over."""
+
+from bot.engine.basics import Record
+from bot.store.entries import Entry
+from bot.store.records import Offer, Place
+
+
+class Report(Record, frozen=True, kw_only=True):
+    """How something that happened is to be told."""
+
+    place: Place | None = None  # None: where the actor is.
+    at: int | None = None  # Game time; None: now.
+    by_bot: bool = False
+    override: bool = False  # A GM's ruling.
+    entered: bool = False  # Real dice, typed in.
+    private: bool = False  # For the actor and the GMs alone.
+    ping: bool = False
+    offers: tuple[Offer, ...] = ()
+    answers: int = 0  # The token of the ask whose place it takes.
+    in_digest: bool = False  # It goes in a new message, not where it was asked.
+    posted: bool = True
+    logged: bool = True
+    reveals: bool = False
+
+
+PLAIN = Report()
+
+
+class Posted(Record, frozen=True):
+    """An action's result when the answer to it is what it has told the channel."""
+
+
+class PendingEntry(Record, frozen=True):
+    entry: Entry
+    report: Report
+    channel: int
+    gm_id: int = 0  # For a secret: the GM to whom it goes when there is no GM channel.
+
+
+class Output:
+    def __init__(self) -> None:
+        self.entries: list[PendingEntry] = []
+        self.bot_rolls = 0
+        self.closed_asks: set[int] = set()  # Tokens.
+        self.closed_holds: set[int] = set()  # Characters whose pace is no longer asked for.
+        self.addresses: set[int] = set()  # Where the sender has something new.
+        self.wake_times: list[int] = []  # When the scheduler has something new.
+
+    def add(self, pending: PendingEntry, *, first: bool = False) -> None:
+        self.entries.insert(0 if first else len(self.entries), pending)
+        self.bot_rolls += pending.report.by_bot and pending.entry.rolled is not None
+
+    def close_ask(self, token: int) -> None:
+        self.closed_asks.add(token)
+
+    def close_hold(self, character: int) -> None:
+        self.closed_holds.add(character)
+
+    def wake_sender(self, *addresses: int) -> None:
+        self.addresses.update(addresses)
+
+    def wake_scheduler(self, at_ms: int) -> None:
+        self.wake_times.append(at_ms)

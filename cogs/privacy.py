@@ -1,0 +1,30 @@
+"""`/privacy`."""
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cards.kit.card import Card, notice
+from bot.cards.views import privacy as views
+from bot.game.actions import privacy
+from bot.game.core.unit_of_work import UnitOfWork
+from bot.interactions.controls import handles
+from bot.interactions.origin import Interaction
+from bot.interactions.replies import respond, view
+
+
+class Privacy(commands.Cog):
+    @app_commands.command(name="privacy", description="See or erase what the bot keeps about you")
+    async def show(self, interaction: Interaction) -> None:
+        await view(interaction, lambda unit: views.summary(unit, privacy.personal_data(unit)))
+
+    @handles(views.Erase)
+    async def ask_to_erase(self, interaction: Interaction, _: views.Erase) -> None:
+        await view(interaction, views.confirm_erase)
+
+    @handles(views.ConfirmErase)
+    async def erase(self, interaction: Interaction, _: views.ConfirmErase) -> None:
+        def work(unit: UnitOfWork) -> Card:
+            privacy.erase(unit)
+            return notice("Your data in this server is erased.")
+
+        await respond(interaction, work)
