@@ -120,15 +120,15 @@ MYSTERY = Scene(
         ),
         Step(
             button="Fred finds the bite",
-            who="Fred",
-            commands=("/poison treat remedy:Antivenom character:Mira",),
-            says="Willow bark does nothing for this fever. Press **Allow** to see whether "
-            "antivenom does.",
+            commands=("/poison reveal character:Mira",),
+            says="Willow bark was no use, for it was never a fever. The poison has its real name "
+            "from now on, in `/history` too.",
         ),
         Step(
-            button="Tell them what it was",
-            commands=("/poison reveal character:Mira",),
-            says="The poison has its real name from now on, in `/history` too.",
+            button="Fred tries antivenom",
+            who="Fred",
+            commands=("/poison treat remedy:Antivenom character:Mira",),
+            says="Press **Allow** above. Each poison lists the remedies that work on it.",
         ),
     ),
 )
