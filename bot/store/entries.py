@@ -2,16 +2,23 @@
 
 from bot.engine.basics import Name, Record, Time
 from bot.engine.events import Event, Rolled
+from bot.store.notices import Notice
 from bot.store.records import OPEN, Ask, Id, Offer
 
 EVERYONE, GMS = 0, -1
+
+
+class Named(Record, frozen=True):
+    character: Id
+    name: Name
+    owner: Id = 0
 
 
 class Entry(Record, frozen=True):
     """One step in the game, or one request for a roll."""
 
     at: Time
-    events: tuple[Event, ...] = ()
+    events: tuple[Event | Notice, ...] = ()
     character: Id = 0
     name: Name = ""
     owner: Id = 0
@@ -21,6 +28,7 @@ class Entry(Record, frozen=True):
     override: bool = False  # A GM's ruling.
     entered: bool = False  # Real dice, typed in.
     undone: bool = False
+    about: tuple[Named, ...] = ()  # Other characters of whom it speaks.
     # The rest matter only in a post.
     ask: Ask | None = None
     ping: bool = False

@@ -69,6 +69,7 @@ class Character(Record, frozen=True):
     chosen: Count = 0  # Of a player's characters, the highest is the one they play.
     rolls: Mode | None = None
     held_until: Time | None = None
+    former_names: tuple[Name, ...] = ()  # So that erasure can find them in other people's text.
 
     @property
     def tracks(self) -> dict[int, Track]:

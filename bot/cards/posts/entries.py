@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 from bot.cards.kit.text import aside, bold, dotted, timestamp
 from bot.cards.posts import wording
-from bot.engine.events import Became, Called, Felt, Struck
+from bot.engine.basics import plural
+from bot.engine.events import Became, Called, Event, Felt, Noted, Struck
 from bot.engine.roll import ANSWERED_BY
 from bot.game.actions.clock import reading
 from bot.store.entries import GMS, Entry
+from bot.store.notices import Notice, Renamed, Undone
 from bot.store.records import Ask, Campaign
 
 
@@ -53,7 +55,7 @@ def block(entry: Entry, moment: Moment) -> list[str]:
         ]
     if entry.undone:
         return [f"~~{line(entry, terse=True)}~~"]
-    said = wording.lines(entry.events, moment.when(entry.at), entered=entry.entered)
+    said = wording.lines(_worded(entry), moment.when(entry.at), entered=entry.entered)
     return said + _unrevealed(entry)
 
 
@@ -66,7 +68,7 @@ def line(entry: Entry, *, terse: bool = False) -> str:
     """Who, and what came of it, without the sum. `terse` leaves out what a level always brings."""
     made = entry.rolled
     said = [f"{wording.result(made, entry.entered).replace('**', '')}."] if made else []
-    events = entry.events[len(said) :]
+    events = _worded(entry)[len(said) :]
     if terse and made:
         said += [f"Feels **{each.level.label}**." for each in events if isinstance(each, Felt)]
         events = tuple(each for each in events if not isinstance(each, Felt | Struck | Called))
@@ -95,3 +97,16 @@ def _asking(entry: Entry, ask: Ask, moment: Moment) -> list[str]:
     command = f"`/resist {ANSWERED_BY[ask.roll.kind]}`"
     waiting = waits_for(ask, entry.owner, bool(entry.track), moment)
     return [wording.addition(ask.roll), aside(f"Press Roll or use {command} · {waiting}")]
+
+
+def _worded(entry: Entry) -> tuple[Event, ...]:
+    def word(event: Event | Notice) -> Event:
+        if isinstance(event, Renamed):
+            return Noted(f"Was called {event.old}.")
+        if isinstance(event, Undone):
+            who = f" for {', '.join(each.name for each in entry.about)}" if entry.about else ""
+            back = "" if event.clock is None else f" The clock is back at {reading(event.clock)}."
+            return Noted(f"The GM has undone {plural(event.steps, 'step')}{who}.{back}")
+        return event
+
+    return tuple(map(word, entry.events))

@@ -119,7 +119,7 @@ def _jump(unit: UnitOfWork, seconds: int, *, halts: bool) -> None:
         unit.update_campaign(jump=(jump := Jump(new_token(), left)))
         said += f" The jump has stopped {_obstacle(unit)}, with {span.spell(left)} left."
         offers = (Offer(GO_ON, jump.token),)
-    unit.note(said, Report(offers=offers), first=True)
+    unit.note(said, Report(offers=offers, first=True))
 
 
 def _obstacle(unit: UnitOfWork) -> str:

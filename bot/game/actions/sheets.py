@@ -14,6 +14,7 @@ from bot.game.core.output import Report
 from bot.game.core.people import PUBLIC
 from bot.game.core.track_ref import TrackRef
 from bot.game.core.unit_of_work import UnitOfWork
+from bot.store.notices import Renamed
 from bot.store.records import Mode
 
 
@@ -99,8 +100,9 @@ def rename(unit: UnitOfWork, character: str | None, name: str) -> TrackRef:
     ref = _own(unit, character, "rename them")
     old, name = ref.character.name, names.clean_name(name)
     roster.claim_name(unit, name, ref.id)
-    ref.update_character(name=name)
-    ref.note(f"Was called {old}.", Report(posted=False, override=access.is_override(ref)))
+    former = tuple(dict.fromkeys((*ref.character.former_names, old)))[-limits.FORMER_NAMES :]
+    ref.update_character(name=name, former_names=former)
+    ref.tell([Renamed(old)], Report(posted=False, override=access.is_override(ref)))
     return ref
 
 

@@ -8,6 +8,7 @@ CHARACTERS = 200  # For each campaign; as many again may be hidden.
 CHARACTERS_EACH = 25  # For each player.
 POISONINGS = 10  # For each character; as many again may be secret.
 PENALTIES = 100  # For each character.
+FORMER_NAMES = 100
 TOLERANCES = 50
 DOSED_AT_ONCE = 25
 TEXT = 200  # A reason, a penalty in the GM's words, or symptoms.

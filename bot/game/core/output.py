@@ -18,6 +18,7 @@ class Report(Record, frozen=True, kw_only=True):
     offers: tuple[Offer, ...] = ()
     answers: int = 0  # The token of the ask whose place it takes.
     in_digest: bool = False  # It goes in a new message, not where it was asked.
+    first: bool = False  # It goes above all that the action has said so far.
     posted: bool = True
     logged: bool = True
     reveals: bool = False
@@ -46,8 +47,8 @@ class Output:
         self.addresses: set[int] = set()  # Where the sender has something new.
         self.wake_times: list[int] = []  # When the scheduler has something new.
 
-    def add(self, pending: PendingEntry, *, first: bool = False) -> None:
-        self.entries.insert(0 if first else len(self.entries), pending)
+    def add(self, pending: PendingEntry) -> None:
+        self.entries.insert(0 if pending.report.first else len(self.entries), pending)
         self.bot_rolls += pending.report.by_bot and pending.entry.rolled is not None
 
     def close_ask(self, token: int) -> None:

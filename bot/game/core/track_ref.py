@@ -15,6 +15,7 @@ from bot.game.core.output import PLAIN, PendingEntry, Report
 from bot.game.core.tokens import STALE
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.store.entries import EVERYONE, GMS, Entry
+from bot.store.notices import Notice
 from bot.store.records import OPEN, Ask, Character, Offer, OfferKind, Place, Track
 
 NO_POISON = ""  # In `Track.places`: where waking, and other rolls of no poison, are asked.
@@ -95,7 +96,9 @@ class TrackRef:
     def note(self, text: str, report: Report = PLAIN) -> None:
         self.tell([Noted(text)], report)
 
-    def tell(self, events: Sequence[Event], report: Report, ask: Ask | None = None) -> None:
+    def tell(
+        self, events: Sequence[Event | Notice], report: Report, ask: Ask | None = None
+    ) -> None:
         unit, character = self.unit, self.character
         concealed = bool(self.secret) or character.hidden
         entry = Entry(

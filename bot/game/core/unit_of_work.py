@@ -1,5 +1,6 @@
 """One action on one campaign: who acts, where and when, what it changes and what it says."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -12,8 +13,9 @@ from bot.game.core.output import PLAIN, Output, PendingEntry, Report
 from bot.game.core.people import BOT, Actor, Viewer
 from bot.store import campaigns, homebrew
 from bot.store.database import Db
-from bot.store.entries import EVERYONE, GMS, Entry
+from bot.store.entries import EVERYONE, GMS, Entry, Named
 from bot.store.homebrew import Homebrew
+from bot.store.notices import Notice
 from bot.store.records import Campaign, Character, Place, Player
 
 
@@ -107,14 +109,21 @@ class UnitOfWork:
         self.others.append(UnitOfWork(self.db, campaign, self._context))
         return self.others[-1]
 
-    def note(self, text: str, report: Report = PLAIN, *, first: bool = False) -> None:
-        """Say something about the campaign as a whole. `first` puts it above all said so far."""
+    def note(self, text: str, report: Report = PLAIN) -> None:
+        """A sentence that names no character."""
+        self.tell(Noted(text), report)
+
+    def tell(
+        self, event: Noted | Notice, report: Report = PLAIN, about: Sequence[Named] = ()
+    ) -> None:
+        """Say something about the campaign as a whole."""
         entry = Entry(
             self.now,
-            (Noted(text),),
+            (event,),
             audience=GMS if report.private else EVERYONE,
             by=self.actor.id,
             override=report.override,
             offers=report.offers,
+            about=tuple(about),
         )
-        self.output.add(PendingEntry(entry, report, self.channel), first=first)
+        self.output.add(PendingEntry(entry, report, self.channel))
