@@ -1,0 +1,39 @@
+"""The end of every action and tick: ask, save, log, record for undo, queue and schedule."""
+
+from msgspec.structs import replace
+
+from bot.game import undo_records
+from bot.game.core import turns
+from bot.game.core.unit_of_work import UnitOfWork
+from bot.game.delivery import posting
+from bot.game.delivery.posting import Reply, Told
+from bot.store import campaigns, characters, history
+
+PACE = 2000  # Real milliseconds between a campaign's ticks, so that none floods its channel.
+
+
+def finish(unit: UnitOfWork, reply: Reply | None) -> Told:
+    """End a person's action: make the bot's rolls that it has made due, and save."""
+    changed = unit.characters.to_review() or unit.output.entries or unit.campaign != unit.original
+    if unit.is_deleted or not changed:
+        return Told()
+    turns.play(unit, unit.now)
+    return save(unit, reply, late=False)
+
+
+def save(unit: UnitOfWork, reply: Reply | None, *, late: bool) -> Told:
+    db, id = unit.db, unit.campaign.id
+    turns.review(unit)
+    characters.save(db, unit.characters.changed())
+    number = unit.campaign.actions + 1
+    entries = [p.entry for p in unit.output.entries if p.entry.events and p.report.logged]
+    history.append(db, id, number, [replace(e, offers=()) if e.offers else e for e in entries])
+    undo_records.keep(unit, number, len(entries))
+    told = posting.queue(unit, reply, late=late)
+    unit.update_campaign(actions=number, seen=unit.now_ms)
+    wake_at = turns.wake_time(unit.campaign)
+    if wake_at is not None:
+        wake_at = max(wake_at, unit.now_ms + (0 if unit.actor.id else PACE))
+        unit.output.wake_scheduler(wake_at)
+    campaigns.save(db, unit.campaign, wake_at)
+    return told
