@@ -35,6 +35,7 @@ class Request(Record, frozen=True, kw_only=True):
     now_ms: int
     campaign: int = 0  # Named by a button; otherwise it is the one that covers the place.
     reply: Reply | None = None
+    lacking: tuple[str, ...] = ()  # The permissions that the bot would need to post there.
 
 
 class Wakeups(Record, frozen=True):
@@ -118,7 +119,8 @@ def _tick(db: Db, id: int, context: Context) -> Output:
 
 
 def _unit(db: Db, campaign: Campaign, request: Request, dice: Dice) -> UnitOfWork:
-    return UnitOfWork(db, campaign, Context(request.now_ms, dice, request.actor, request.place))
+    context = Context(request.now_ms, dice, request.actor, request.place, request.lacking)
+    return UnitOfWork(db, campaign, context)
 
 
 def _wakeups(outputs: Iterable[Output]) -> Wakeups:

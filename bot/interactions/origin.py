@@ -12,6 +12,7 @@ from bot.game.delivery.posting import Reply
 from bot.game.transaction import Request
 from bot.store import campaigns
 from bot.store.records import Place
+from bot.tasks import permissions
 from bot.tasks.alarm import now
 from bot.tasks.base_client import BaseClient
 
@@ -43,16 +44,23 @@ def _campaign_named(interaction: Interaction) -> int:
 
 async def request(interaction: Interaction, reply: Reply | None = None) -> Request:
     campaign = _campaign_named(interaction)
-    guild, member, permissions = interaction.guild_id, interaction.user, interaction.permissions
-    where = place(interaction.channel) if guild else ()
+    guild, member, rights = interaction.guild_id, interaction.user, interaction.permissions
+    where: Place = ()
+    lacking: tuple[str, ...] = ()
     if guild is None:
         member = await _member_behind_dm(interaction, campaign)
-        guild, permissions = member.guild.id, member.guild_permissions
-    roles = frozenset(role.id for role in getattr(member, "roles", ()))
-    manager = permissions.manage_guild or permissions.administrator
-    who = Actor(member.id, member.display_name, roles, manager)
+        guild, rights = member.guild.id, member.guild_permissions
+    else:
+        where = place(interaction.channel)
+        lacking = permissions.lacking(interaction.channel, interaction.app_permissions)
     return Request(
-        actor=who, guild=guild, place=where, now_ms=now(), campaign=campaign, reply=reply
+        actor=permissions.member_as_actor(member, rights),
+        guild=guild,
+        place=where,
+        now_ms=now(),
+        campaign=campaign,
+        reply=reply,
+        lacking=lacking,
     )
 
 
@@ -63,7 +71,7 @@ async def _member_behind_dm(interaction: Interaction, campaign: int) -> discord.
     guild = client.get_guild(found.guild) if found else None
     if guild is None:
         raise Refusal(STALE if campaign else "Use me in a server's channel.")
-    try:
-        return await guild.fetch_member(interaction.user.id)
-    except discord.NotFound:
-        raise Refusal("You are no longer in that server.") from None
+    member = await permissions.find_member(guild, interaction.user.id)
+    if member is None:
+        raise Refusal("You are no longer in that server.")
+    return member

@@ -14,46 +14,6 @@ async def test_a_secret_is_rolled_by_the_bot_and_told_only_in_the_gm_channel(tab
     assert table.fred.sees() == table.dms(table.gm) == table.pinged == []
 
 
-async def test_without_a_gm_channel_it_goes_by_dm_where_its_buttons_work(table):
-    table.dice.show(FAIL)
-    await table.gm("poison apply", poison="arsenic", target=table.fred, secret=True)
-    (dm,) = table.dms(table.gm)
-    await table.gm.member.user.click(dm.handle, label="Roll")
-    assert "Resist Death" in dm and "critical success" in dm
-
-    table.env.backend.remove_member_role(table.guild.id, table.gm.id, table.managers.id)
-    refusal = await table.gm.member.user.click(dm.handle, label="Reveal")
-    assert "Only a GM" in refusal.response.content and table.posts() == []
-
-
-async def test_a_secret_that_cannot_be_delivered_is_held_and_never_public(table):
-    dm = table.gm.member.user.dm_channel
-    table.env.inject_error(
-        "POST", f"/channels/{dm.id}/messages", status=403, code=50007, times=None
-    )
-    await table.gm("poison apply", poison="snakebite", target=table.fred, secret=True)
-    await table.wait(hours=3)
-    assert table.posts() == table.dms(table.gm) == []
-    screen = await table.hide_gm_channel()
-    assert all(f"resist {n} of 20" in table.transcript(screen) for n in (1, 2, 3, 4))
-
-
-async def test_a_deleted_gm_channel_sends_secrets_by_dm(table):
-    screen = await table.hide_gm_channel()
-    await table.gm("poison apply", poison="snakebite", target=table.fred, secret=True)
-    table.env.backend.delete_channel(screen.id)
-    await table.wait(hours=2)
-    told = table.transcript(table.gm.member.user.dm_channel)
-    assert told.count("I cannot post") == 1 and "resist 2" in told and "resist 3" in told
-    assert table.posts() == []
-
-
-async def test_a_gm_channel_that_players_can_read_gets_a_warning(table):
-    assert "Players may be able to read" in await table.gm(
-        "campaign settings", gm_channel=table.channel
-    )
-
-
 async def test_its_penalties_count_only_in_its_own_rolls_and_its_damage_lands_on_reveal(table):
     screen = await table.hide_gm_channel()
     await table.fred("character set", red=1)

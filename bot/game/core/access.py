@@ -18,6 +18,19 @@ def require_manager(unit: UnitOfWork, what: str) -> None:
         raise Refusal(f"You need the Manage Server permission to {what}.")
 
 
+def require_posting(unit: UnitOfWork) -> None:
+    """For an action after which the bot will post where the actor is. A reply needs no rights."""
+    require_permissions(unit.lacking, "here")
+
+
+def require_permissions(lacking: tuple[str, ...], where: str) -> None:
+    if lacking:
+        raise Refusal(
+            f"I cannot post {where}, because I lack {' and '.join(lacking)}. "
+            "Grant that in the channel's permissions, or add me if it is a private thread."
+        )
+
+
 def require_control(ref: TrackRef, what: str) -> None:
     """Players act for their own characters, and GMs for all."""
     unit = ref.unit

@@ -9,6 +9,10 @@ class Actor(Record, frozen=True):
     roles: frozenset[int] = frozenset()
     manager: bool = False  # Has Manage Server.
 
+    def is_gm(self, named: tuple[int, ...]) -> bool:
+        """`named` are the members and roles that a campaign has as its GMs."""
+        return self.manager or self.id in named or not self.roles.isdisjoint(named)
+
 
 class Viewer(Record, frozen=True):
     user: int

@@ -24,6 +24,7 @@ class Context(Record, frozen=True):
     dice: Dice
     actor: Actor = BOT
     place: Place = ()
+    lacking: tuple[str, ...] = ()  # The permissions that the bot would need to post there.
 
 
 class UnitOfWork:
@@ -32,7 +33,7 @@ class UnitOfWork:
     def __init__(self, db: Db, campaign: Campaign, context: Context) -> None:
         self.db, self._context = db, context
         self.now_ms, self.dice = context.now_ms, context.dice
-        self.actor, self.place = context.actor, context.place
+        self.actor, self.place, self.lacking = context.actor, context.place, context.lacking
         self.original = self.campaign = campaign
         if self.now_ms < campaign.seen:  # The wall clock stepped back; the game clock must not.
             clock = replace(campaign.clock.read_at(campaign.seen), read_ms=self.now_ms)
@@ -56,8 +57,7 @@ class UnitOfWork:
 
     @property
     def actor_is_gm(self) -> bool:
-        actor, gms = self.actor, self.campaign.gms
-        return actor.manager or actor.id in gms or not actor.roles.isdisjoint(gms)
+        return self.actor.is_gm(self.campaign.gms)
 
     @property
     def viewer(self) -> Viewer:

@@ -10,8 +10,8 @@ from bot.engine.events import Continues, Noted, Rolled
 from bot.engine.roll import RollKind
 from bot.game.core import visibility
 from bot.game.core.output import PendingEntry
-from bot.game.core.tokens import new_token
 from bot.game.core.unit_of_work import UnitOfWork
+from bot.game.delivery import addressing
 from bot.store import outbox
 from bot.store.entries import EVERYONE, GMS, Entry
 from bot.store.outbox import Post
@@ -44,10 +44,9 @@ def queue(unit: UnitOfWork, reply: Reply | None, *, late: bool) -> Told:
         pending, shown = _edit_asks(unit, pending, reply)
 
     for (channel, gm_id), entries in _by_destination(campaign, pending).items():
-        address = channel or gm_id or unit.actor.id or campaign.last_gm
-        post = Post(campaign.id, address, tuple(entries), new_token(), not channel, gm_id, late)
-        output.wake_sender(address)
-        if reply and not (shown or gm_id) and address == unit.channel:
+        post = addressing.new_post(unit, entries, channel=channel, gm_id=gm_id, late=late)
+        output.wake_sender(post.address)
+        if reply and not shown and channel and channel == unit.channel:
             post = replace(post, reply_to=reply.token)
             shown = replace(post, id=outbox.add(unit.db, post))
         else:
@@ -58,15 +57,15 @@ def queue(unit: UnitOfWork, reply: Reply | None, *, late: bool) -> Told:
 def _by_destination(
     campaign: Campaign, pending: list[PendingEntry]
 ) -> dict[tuple[int, int], list[Entry]]:
-    """By channel and, for what only a GM may see, the GM who gets it if that channel cannot."""
+    """By channel. Channel 0 is for the GMs, and comes with the GM who is to be tried first."""
     batches: dict[tuple[int, int], list[Entry]] = defaultdict(list)
     for each in pending:
         entry = each.entry
         if entry.audience == GMS:
-            batches[campaign.gm_channel, each.gm_id].append(entry)
+            batches[0, each.gm_id].append(entry)
         elif entry.audience != EVERYONE:
             if entry.offers and campaign.last_gm not in (0, entry.audience):  # The GM's to decide.
-                batches[campaign.gm_channel, campaign.last_gm].append(entry)
+                batches[0, campaign.last_gm].append(entry)
         elif not (campaign.settings.felt_only and _idle(entry)):
             batches[each.channel or 0, 0].append(entry)
     return batches
