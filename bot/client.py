@@ -10,6 +10,7 @@ import discord
 from bot.dice import fair
 from bot.engine.roll import Dice
 from bot.interactions.controls import Router
+from bot.interactions.replies import on_command_error
 from bot.store import upkeep
 from bot.tasks.alarm import Idle
 from bot.tasks.base_client import BaseClient
@@ -43,20 +44,9 @@ FEATURES = (
     Help,
     Privacy,
 )
-PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-    embed_links=True,
-    attach_files=True,
-)
 
 
 class Mithridate(BaseClient):
-    @property
-    def invite_link(self) -> str:
-        return discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
-
     async def setup_hook(self) -> None:
         await super().setup_hook()
         await self.add_features()
@@ -68,6 +58,7 @@ class Mithridate(BaseClient):
     async def add_features(self) -> None:
         for cog in (*(feature() for feature in FEATURES), Servers(self)):
             await self.add_cog(cog)
+        self.tree.error(on_command_error)
         self.router = Router(self.cogs.values())
         self.add_listener(self.router.on_interaction)
 
@@ -76,10 +67,10 @@ class Mithridate(BaseClient):
         digest = hashlib.sha256(json.dumps([self.application_id, ours]).encode()).hexdigest()
         if digest == await self.database.run(lambda db: upkeep.fact(db, "commands")):
             # Another program with the same token may have replaced them since.
-            theirs = {command.name for command in await self.tree.fetch_commands()}
-            if theirs == {command["name"] for command in ours}:
+            self.command_ids = {each.name: each.id for each in await self.tree.fetch_commands()}
+            if self.command_ids.keys() == {command["name"] for command in ours}:
                 return
-        await self.tree.sync()
+        self.command_ids = {each.name: each.id for each in await self.tree.sync()}
         await self.database.write(lambda db: upkeep.set_fact(db, "commands", digest))
         log.info("Synced %d commands to Discord", len(ours))
 

@@ -1,13 +1,18 @@
 """What Discord tells of the servers: joining, leaving, and changes that may let a post through."""
 
+import logging
+from collections.abc import Collection
+
 import discord
 from discord.ext import commands
 
-from bot.game.core import limits
+from bot.game.delivery import absence
 from bot.store import upkeep
 from bot.store.database import Db
 from bot.tasks.alarm import now
 from bot.tasks.base_client import BaseClient
+
+log = logging.getLogger(__name__)
 
 
 class Servers(commands.Cog):
@@ -20,15 +25,15 @@ class Servers(commands.Cog):
         """A removal while the bot was offline raises no event. One in an outage is still listed."""
         if not self._client.is_ready():
             return
-        present, erase_at = {guild.id for guild in self._client.guilds}, self._erase_at()
+        present, now_ms = {guild.id for guild in self._client.guilds}, now()
 
         def compare(db: Db) -> None:
-            upkeep.note_returns(db, upkeep.departed(db) & present)
-            upkeep.note_departures(db, upkeep.known_guilds(db) - present, erase_at)
+            absence.end(db, upkeep.departed(db) & present, now_ms)
+            absence.begin(db, upkeep.known_guilds(db) - present, now_ms)
 
         await self._client.database.write(compare)
         self._client.scheduler.may_erase = True
-        self._client.scheduler.expect([now()])
+        self._wake(present)
 
     @commands.Cog.listener()
     async def on_disconnect(self) -> None:
@@ -36,18 +41,17 @@ class Servers(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        erase_at = self._erase_at()
-        await self._client.database.write(
-            lambda db: upkeep.note_departures(db, [guild.id], erase_at)
-        )
-        self._client.scheduler.expect([erase_at])
+        now_ms = now()
+        await self._client.database.write(lambda db: absence.begin(db, [guild.id], now_ms))
+        self._wake([])
 
     @commands.Cog.listener("on_guild_join")
     @commands.Cog.listener("on_guild_available")
     async def returned(self, guild: discord.Guild) -> None:
         if self._client.is_ready():
-            await self._client.database.write(lambda db: upkeep.note_returns(db, [guild.id]))
-            self._client.sender.reconsider(guild.id)
+            now_ms = now()
+            await self._client.database.write(lambda db: absence.end(db, [guild.id], now_ms))
+            self._wake([guild.id])
 
     @commands.Cog.listener("on_guild_channel_update")
     @commands.Cog.listener("on_guild_role_update")
@@ -56,6 +60,7 @@ class Servers(commands.Cog):
     async def changed(self, *things: discord.abc.GuildChannel | discord.Role) -> None:
         self._client.sender.reconsider(things[-1].guild.id)
 
-    @staticmethod
-    def _erase_at() -> int:
-        return now() + limits.AFTER_LEAVING * 1000
+    def _wake(self, guilds: Collection[int]) -> None:
+        self._client.scheduler.expect([now()])
+        for guild in guilds:
+            self._client.sender.reconsider(guild)

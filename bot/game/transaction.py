@@ -1,7 +1,6 @@
 """The one way to change state: check, roll, save, log, record for undo, schedule and queue."""
 
-import logging
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
@@ -9,21 +8,19 @@ from bot.engine.basics import Record, Refusal
 from bot.engine.roll import Dice
 from bot.game import saving
 from bot.game.core import turns
-from bot.game.core.output import Output, Posted
+from bot.game.core.output import Posted
 from bot.game.core.people import Actor
 from bot.game.core.tokens import STALE
 from bot.game.core.unit_of_work import Context, UnitOfWork
 from bot.game.delivery.posting import Reply, Told
-from bot.store import campaigns, database
+from bot.store import campaigns, database, outbox
 from bot.store.clock import Clock
 from bot.store.database import Db
 from bot.store.records import Campaign, Place
 
 T = TypeVar("T")
 Work = Callable[[UnitOfWork], T]
-log = logging.getLogger(__name__)
 
-RETRY = 60_000
 LATE = 60_000  # A roll this many real milliseconds overdue fell due while the bot was away.
 _BATCH = 1500  # Campaigns and rolls in one transaction; commands get their turn between two.
 
@@ -36,12 +33,14 @@ class Request(Record, frozen=True, kw_only=True):
     campaign: int = 0  # Named by a button; otherwise it is the one that covers the place.
     reply: Reply | None = None
     lacking: tuple[str, ...] = ()  # The permissions that the bot would need to post there.
+    # For deleting or replacing a campaign, even a damaged one: its own unit is not saved.
+    salvage: bool = False
 
 
 class Wakeups(Record, frozen=True):
     """What the background tasks must learn of."""
 
-    addresses: set[int]
+    addresses: dict[int, int]  # Each with its server.
     times: list[int]
 
 
@@ -50,6 +49,7 @@ class Outcome(Record, Generic[T], frozen=True):
     campaign: Campaign
     told: Told
     wakeups: Wakeups
+    dms_are_closed: bool  # The actor is a GM, and one to them has been refused.
 
 
 class Overdue(Exception):
@@ -75,10 +75,12 @@ def act(
         if unit.actor_is_gm:
             unit.update_campaign(last_gm=actor)
         value = work(unit)
-        told = saving.finish(unit, request.reply if isinstance(value, Posted) else None)
+        reply = request.reply if isinstance(value, Posted) else None
+        told = Told() if request.salvage else saving.finish(unit, reply)
         for other in unit.others:
             saving.finish(other, None)
-    return Outcome(value, unit.campaign, told, _wakeups(u.output for u in (unit, *unit.others)))
+        closed = unit.actor_is_gm and outbox.refusal(db, request.guild, actor) is not None
+    return Outcome(value, unit.campaign, told, _wakeups([unit, *unit.others]), closed)
 
 
 def look(db: Db, request: Request, dice: Dice, work: Work[T]) -> T:
@@ -86,36 +88,72 @@ def look(db: Db, request: Request, dice: Dice, work: Work[T]) -> T:
     return work(_unit(db, _find(db, request) or _default(request), request, dice))
 
 
-def tick(db: Db, due: deque[int], now_ms: int, dice: Dice) -> Wakeups:
-    """Catch up one batch of campaigns, taken from the front of `due`."""
-    outputs, work, context = [], 0, Context(now_ms, dice)
+class Pass:
+    """One turn for each campaign that is due, until its server has had its share of the pass."""
+
+    def __init__(self) -> None:
+        self.due = deque[int]()
+        self._passed_over: list[int] = []
+        self._work = Counter[int]()  # By server.
+
+    def begin(self, due: list[int]) -> None:
+        """Those that the last pass left out go first."""
+        still_due = set(due)
+        first = [id for id in self._passed_over if id in still_due]
+        self.due = deque(dict.fromkeys([*first, *due]))
+        self._passed_over, self._work = [], Counter()
+
+    def admits(self, campaign: Campaign) -> bool:
+        if self._work[campaign.guild] >= _BATCH:
+            self._passed_over.append(campaign.id)
+            return False
+        return True
+
+    def charge(self, guild: int, work: int) -> None:
+        self._work[guild] += work
+
+
+class Batch(Record, frozen=True):
+    wakeups: Wakeups
+    ticked: list[int]
+    failed: dict[int, Exception]
+
+
+def tick(db: Db, current: Pass, now_ms: int, dice: Dice) -> Batch:
+    """Catch up one batch of campaigns. One's failure is its own: the others go on."""
+    units, work, context = list[UnitOfWork](), 0, Context(now_ms, dice)
+    failed: dict[int, Exception] = {}
     with database.transaction(db):
-        while due and work < _BATCH:
-            outputs.append(_tick(db, due.popleft(), context))
-            work += 1 + outputs[-1].bot_rolls
-    return _wakeups(outputs)
+        while current.due and work < _BATCH:
+            id = current.due.popleft()
+            try:
+                with database.savepoint(db):
+                    unit = _tick(db, id, current, context)
+            except database.Error as error:
+                if not database.is_damage(error):
+                    raise
+                db.rollback()  # SQLite commits nothing once it has met a damaged page.
+                current.due.extendleft(each.campaign.id for each in reversed(units))
+                return Batch(_wakeups([]), [], failed | {id: error})
+            except Exception as error:
+                failed[id] = error
+                continue
+            if unit:
+                units.append(unit)
+                current.charge(unit.campaign.guild, 1 + unit.output.bot_rolls)
+                work += 1 + unit.output.bot_rolls
+    return Batch(_wakeups(units), [unit.campaign.id for unit in units], failed)
 
 
-def _tick(db: Db, id: int, context: Context) -> Output:
-    """One campaign's failure is its own: the rest of the batch goes on."""
-    try:
-        with database.savepoint(db):
-            campaign = campaigns.get(db, id)
-            if campaign is None:  # Deleted since it fell due.
-                return Output()
-            unit = UnitOfWork(db, campaign, context)
-            late = unit.now_ms - (turns.wake_time(unit.campaign) or unit.now_ms) > LATE
-            turns.catch_up(unit, late=late)
-            saving.save(unit, None, late=late)
-            return unit.output
-    except database.Error:
-        raise
-    except Exception:
-        log.exception("Campaign %d could not tick; it will be tried again in a minute", id)
-        campaigns.postpone(db, id, context.now_ms + RETRY)
-        output = Output()
-        output.wake_scheduler(context.now_ms + RETRY)
-        return output
+def _tick(db: Db, id: int, current: Pass, context: Context) -> UnitOfWork | None:
+    campaign = campaigns.get_if_scheduled(db, id)  # It may have changed since it fell due.
+    if campaign is None or not current.admits(campaign):
+        return None
+    unit = UnitOfWork(db, campaign, context)
+    late = unit.now_ms - (turns.wake_time(unit.campaign) or unit.now_ms) > LATE
+    turns.catch_up(unit, late=late)
+    saving.save(unit, None, late=late)
+    return unit
 
 
 def _unit(db: Db, campaign: Campaign, request: Request, dice: Dice) -> UnitOfWork:
@@ -123,19 +161,18 @@ def _unit(db: Db, campaign: Campaign, request: Request, dice: Dice) -> UnitOfWor
     return UnitOfWork(db, campaign, context)
 
 
-def _wakeups(outputs: Iterable[Output]) -> Wakeups:
-    addresses, times = set[int](), list[int]()
-    for output in outputs:
-        addresses |= output.addresses
-        times += output.wake_times
-    return Wakeups(addresses, times)
+def _wakeups(units: Iterable[UnitOfWork]) -> Wakeups:
+    wakeups = Wakeups({}, [])
+    for unit in units:
+        wakeups.addresses.update(dict.fromkeys(unit.output.addresses, unit.campaign.guild))
+        wakeups.times.extend(unit.output.wake_times)
+    return wakeups
 
 
 def _find(db: Db, request: Request) -> Campaign | None:
-    if not request.campaign:
-        return campaigns.covering(db, request.guild, request.place)
-    campaign = campaigns.get(db, request.campaign)
-    if campaign is None or campaign.guild != request.guild:
+    id = request.campaign or campaigns.covering_id(db, request.guild, request.place)
+    campaign = campaigns.get_or_blank(db, id) if request.salvage else campaigns.get(db, id)
+    if request.campaign and (campaign is None or campaign.guild != request.guild):
         raise Refusal(STALE)
     return campaign
 

@@ -8,7 +8,7 @@ from bot.cards.kit import control
 from bot.engine.basics import Refusal
 from bot.game.core.people import Actor
 from bot.game.core.tokens import STALE
-from bot.game.delivery.posting import Reply
+from bot.game.delivery import absence
 from bot.game.transaction import Request
 from bot.store import campaigns
 from bot.store.records import Place
@@ -42,7 +42,21 @@ def _campaign_named(interaction: Interaction) -> int:
     return parts[1][0] if parts else 0
 
 
-async def request(interaction: Interaction, reply: Reply | None = None) -> Request:
+class NotAMember(Exception):
+    """The commands were installed in a server without the bot's user, or outlived it."""
+
+    def __init__(self, invite_link: str) -> None:
+        self.invite_link = invite_link
+
+
+async def require_membership(interaction: Interaction) -> None:
+    client, guild, now_ms = interaction.client, interaction.guild_id, now()
+    if guild and client.get_guild(guild) is None:
+        await client.database.write(lambda db: absence.put_off_erasure(db, guild, now_ms), guild)
+        raise NotAMember(client.invite_link)
+
+
+async def request(interaction: Interaction) -> Request:
     campaign = _campaign_named(interaction)
     guild, member, rights = interaction.guild_id, interaction.user, interaction.permissions
     where: Place = ()
@@ -59,7 +73,6 @@ async def request(interaction: Interaction, reply: Reply | None = None) -> Reque
         place=where,
         now_ms=now(),
         campaign=campaign,
-        reply=reply,
         lacking=lacking,
     )
 

@@ -1,63 +1,63 @@
 """From an interaction to an action, and from its outcome to an answer."""
 
-import asyncio
 import logging
-import time
-from collections.abc import AsyncIterator, Awaitable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import TypeVar
 
 import discord
+from discord import app_commands
+from msgspec.structs import replace
 
 from bot.cards.kit import message
 from bot.cards.kit.card import Card, error, notice
-from bot.cards.kit.form import Form, to_modal
-from bot.cards.posts import layout
+from bot.cards.kit.form import Form
+from bot.cards.posts import layout, problems
 from bot.cards.posts.entries import Moment
-from bot.engine.basics import Refusal
+from bot.engine.basics import Record, Refusal
 from bot.game import transaction
 from bot.game.core.output import Posted
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.game.delivery import outcomes
+from bot.game.delivery.outcomes import Delivery, Recipient
 from bot.game.delivery.posting import Reply
-from bot.game.transaction import Outcome, Work
-from bot.interactions import origin
+from bot.game.transaction import Outcome, Request, Work
+from bot.interactions import answers, origin
+from bot.interactions.answers import defer as defer
+from bot.interactions.answers import defer_if_slow as defer_if_slow
+from bot.interactions.answers import show as show
 from bot.interactions.origin import Interaction
-from bot.store import database
+from bot.store import database, outbox
 from bot.store.entries import GMS, Entry
-from bot.store.outbox import Post
+from bot.store.outbox import Post, Problem, Trouble
 from bot.store.records import Campaign
+from bot.tasks import courier, recipients
 from bot.tasks.alarm import now
-from bot.tasks.courier import Courier
+from bot.tasks.base_client import BaseClient
 
 T = TypeVar("T")
 Answer = TypeVar("Answer", bound=Card | Form | Posted)
 
 log = logging.getLogger(__name__)
 
-_PATIENCE = 1.5  # Seconds; Discord wants a first answer within three.
 _DATABASE_TROUBLE = {
     "SQLITE_FULL": "the disk that holds my database is full",
     "SQLITE_BUSY": "another program has locked my database",
 }
+_BUG = "Something went wrong on my side. The host's log has it."
 
 
-async def respond(interaction: Interaction, work: Work[Answer]) -> Answer | None:
+class _Manner(Record, frozen=True, kw_only=True):
+    changes_the_game: bool = True  # Then the rolls that are due come first.
+    salvage: bool = False  # See `Request.salvage`.
+
+
+async def respond(
+    interaction: Interaction, work: Work[Answer], *, salvage: bool = False
+) -> Answer | None:
     """Act, commit, word and send. Returns what `work` did, or None if it was refused."""
-    reply = Reply(interaction.token, interaction.message.id if interaction.message else 0)
-    address = (interaction.guild_id and interaction.channel_id) or interaction.user.id
-    with interaction.client.sender.replying(address):
-        async with guarded(interaction):
-            outcome = await _perform(interaction, work, reply)
-            if not isinstance(outcome.value, Posted):
-                await show(interaction, outcome.value)
-            elif outcome.told.post:
-                await _show_post(interaction, outcome.told.post, outcome.campaign)
-            else:
-                await show(interaction, _echo(outcome.told.echo, outcome.campaign))
-            return outcome.value
-    return None
+    return await _answer(interaction, work, _Manner(salvage=salvage))
 
 
 async def post(interaction: Interaction, action: Work[None]) -> None:
@@ -70,20 +70,22 @@ async def post(interaction: Interaction, action: Work[None]) -> None:
     await respond(interaction, work)
 
 
-async def view(interaction: Interaction, work: Work[Card | Form]) -> None:
-    """Answer with something that changes nothing in the game."""
-    await respond(interaction, work)
+async def view(interaction: Interaction, work: Work[Card | Form], *, salvage: bool = False) -> None:
+    """Answer with something that changes nothing in the game, and waits for no roll."""
+    await _answer(interaction, work, _Manner(changes_the_game=False, salvage=salvage))
 
 
-async def perform(interaction: Interaction, work: Work[T]) -> T:
-    """Do one step of a longer command, inside `guarded`."""
-    return (await _perform(interaction, work, None)).value
+async def perform(interaction: Interaction, work: Work[T], *, salvage: bool = False) -> T:
+    """Do one step of a longer command, inside `guarded`. Like a view, it only reads the game."""
+    manner = _Manner(changes_the_game=False, salvage=salvage)
+    return (await _perform(interaction, work, None, manner)).value
 
 
 async def look(interaction: Interaction, work: Work[T]) -> T:
     """Read the campaign as it is stored, for an autocomplete."""
     client, request = interaction.client, await origin.request(interaction)
-    return await client.database.run(lambda db: transaction.look(db, request, client.dice, work))
+    read = partial(transaction.look, request=request, dice=client.dice, work=work)
+    return await client.database.run(read, request.guild)
 
 
 @asynccontextmanager
@@ -91,41 +93,45 @@ async def guarded(interaction: Interaction) -> AsyncIterator[None]:
     """The one error handler: whatever goes wrong, the person is told in private."""
     try:
         yield
-    except Refusal as refusal:
-        await show(interaction, error(str(refusal)))
-    except database.Error as trouble:
-        log.warning("The database failed a command: %r", trouble)
-        code = getattr(trouble, "sqlite_errorname", "")
-        cause = _DATABASE_TROUBLE.get(code, "I cannot write to my database (is its disk full?)")
-        said = (
-            f"Nothing was changed, because {cause}. Try again, and tell the bot's host if it lasts."
-        )
-        await show(interaction, error(said))
-    except Exception:
-        log.exception("A command failed")
-        await show(interaction, error("Something went wrong on my side. The host's log has it."))
+    except answers.Expired:
+        log.info("Dropped a command that arrived too late to be answered")
+    except Exception as trouble:
+        await show(interaction, _explained(trouble))
 
 
-async def defer(interaction: Interaction) -> None:
-    """Always in private, so that no secret or error can turn public."""
-    if not interaction.response.is_done():
-        await _ignore_transient(interaction.response.defer(ephemeral=True, thinking=True))
+async def on_command_error(interaction: Interaction, failure: app_commands.AppCommandError) -> None:
+    """For what goes wrong outside `guarded`, such as an option that discord.py cannot resolve."""
+    if interaction.type is discord.InteractionType.autocomplete:
+        log.warning("An autocomplete failed: %s", failure)
+        return
+    async with guarded(interaction):
+        if isinstance(failure, app_commands.CommandInvokeError):
+            raise failure.original
+        log.warning("A command could not be read: %s", failure)
+        await origin.require_membership(interaction)
+        if isinstance(failure, app_commands.TransformerError):
+            raise Refusal(f"I cannot find or use that {failure.type.name}. Please pick another.")
+        raise Refusal("That command has changed. Reload Discord, and try again.")
 
 
-async def defer_if_slow(interaction: Interaction, work: Awaitable[T]) -> T:
-    """Await `work`, and defer if the time for a first answer is running out."""
-    deadline = interaction.extras.setdefault("defer at", time.monotonic() + _PATIENCE)
-    deferring: list[asyncio.Task[None]] = []
-    timer = asyncio.get_running_loop().call_later(
-        deadline - time.monotonic(),
-        lambda: deferring.append(asyncio.create_task(defer(interaction))),
+def _explained(trouble: Exception) -> Card:
+    if isinstance(trouble, Refusal):
+        return error(str(trouble))
+    if isinstance(trouble, origin.NotAMember):
+        link = f"[Invite me]({trouble.invite_link})"
+        return Card(content=f"⚠️ I am not a member of this server, so I cannot post. {link} first.")
+    if database.is_damage(trouble):
+        log.error("A command failed: %s", database.explain_damage(trouble))
+        return problems.card(Problem(Trouble.DAMAGED))
+    if not isinstance(trouble, database.Error):
+        log.error("A command failed", exc_info=trouble)
+        return error(_BUG)
+    log.warning("The database failed a command: %r", trouble)
+    code = getattr(trouble, "sqlite_errorname", "")
+    cause = _DATABASE_TROUBLE.get(code, "I cannot write to my database (is its disk full?)")
+    return error(
+        f"Nothing was changed, because {cause}. Try again, and tell the bot's host if it lasts."
     )
-    try:
-        return await work
-    finally:
-        timer.cancel()
-        for task in deferring:
-            await task
 
 
 async def download(interaction: Interaction, file: discord.Attachment) -> bytes:
@@ -136,69 +142,98 @@ async def download(interaction: Interaction, file: discord.Attachment) -> bytes:
         raise Refusal("Discord would not give me that file. Please upload it again.") from None
 
 
-async def show(interaction: Interaction, card: Card | Form) -> None:
-    response, source = interaction.response, interaction.message
-    if isinstance(card, Form):
-        if not response.is_done():
-            await _ignore_transient(response.send_modal(to_modal(card)))
-            return
-        card = error("I was too slow to open the form. Please try again.")
-    if response.is_done():
-        await _ignore_transient(interaction.followup.send(ephemeral=True, **message.to_send(card)))
-    elif source and source.flags.ephemeral and (card.panels or card.rows):
-        await _ignore_transient(response.edit_message(**message.to_edit(card)))
-    else:
-        await _ignore_transient(
-            response.send_message(ephemeral=not card.public, **message.to_send(card))
+async def _answer(interaction: Interaction, work: Work[Answer], manner: _Manner) -> Answer | None:
+    reply = Reply(interaction.token, interaction.message.id if interaction.message else 0)
+    address = (interaction.guild_id and interaction.channel_id) or interaction.user.id
+    with interaction.client.sender.replying(address):
+        async with guarded(interaction):
+            outcome = await _perform(interaction, work, reply, manner)
+            if isinstance(outcome.value, Posted):
+                await _show_told(interaction, outcome)
+            else:
+                await show(interaction, outcome.value)
+            if outcome.dms_are_closed and not isinstance(outcome.value, Form):
+                await _warn_of_closed_dms(interaction)
+            return outcome.value
+    return None
+
+
+async def _perform(
+    interaction: Interaction, work: Work[T], reply: Reply | None, manner: _Manner
+) -> Outcome[T]:
+    async def act() -> Outcome[T]:
+        await origin.require_membership(interaction)
+        request = replace(await origin.request(interaction), reply=reply, salvage=manner.salvage)
+        return await _act(interaction.client, request, work, manner)
+
+    with interaction.client.arrivals.admit(interaction.user.id):
+        if manner.changes_the_game:
+            await answers.require_current(interaction)
+        return await defer_if_slow(interaction, act())
+
+
+async def _act(client: BaseClient, request: Request, work: Work[T], manner: _Manner) -> Outcome[T]:
+    async def run(*, unless_overdue: bool) -> Outcome[T]:
+        timely = replace(request, now_ms=now())  # A tick may have gone first.
+        return await client.database.run(
+            lambda db: transaction.act(db, timely, client.dice, work, unless_overdue=unless_overdue)
         )
 
-
-async def _ignore_transient(request: Awaitable[T]) -> T | None:
-    try:
-        return await request
-    except Exception as fault:
-        if not Courier.is_transient(fault):
-            raise
-        # Not the error's own text, which can hold the interaction's token.
-        log.warning("A reply failed: %s %s", type(fault).__name__, getattr(fault, "code", ""))
-        return None
-
-
-async def _perform(interaction: Interaction, work: Work[T], reply: Reply | None) -> Outcome[T]:
-    return await defer_if_slow(interaction, _act(interaction, work, reply))
-
-
-async def _act(interaction: Interaction, work: Work[T], reply: Reply | None) -> Outcome[T]:
-    client, request = interaction.client, await origin.request(interaction, reply)
     client.sender.reconsider(request.guild)
-    act = partial(transaction.act, request=request, dice=client.dice, work=work)
-    try:
-        outcome = await client.database.run(partial(act, unless_overdue=True))
-    except transaction.Overdue as overdue:
-        await client.scheduler.catch_up(overdue.campaign, request.now_ms)
-        outcome = await client.database.run(act)
+    async with client.database.queue.turn(request.guild):
+        try:
+            outcome = await run(unless_overdue=manner.changes_the_game and not manner.salvage)
+        except transaction.Overdue as overdue:
+            await client.scheduler.catch_up(overdue.campaign)
+            outcome = await run(unless_overdue=False)
     client.scheduler.notice(outcome.wakeups)
     return outcome
 
 
-async def _show_post(interaction: Interaction, post: Post, campaign: Campaign) -> None:
+async def _show_told(interaction: Interaction, outcome: Outcome[Answer]) -> None:
+    post, campaign = outcome.told.post, outcome.campaign
+    if post is None or (post.is_for_gms and not await _may_edit(interaction, post, campaign)):
+        await show(interaction, _echo(outcome.told.echo, campaign))
+    elif interaction.response.is_done() or not await _show_post(interaction, post, campaign):
+        await show(interaction, notice("Done. The result is on its way to the channel."))
+
+
+async def _may_edit(interaction: Interaction, post: Post, campaign: Campaign) -> bool:
+    guild = interaction.client.get_guild(campaign.guild)
+    if guild is None:
+        return False
+    asking = defer_if_slow(interaction, recipients.may_edit(guild, campaign, post))
+    return bool(await answers.try_reply(asking))
+
+
+async def _show_post(interaction: Interaction, post: Post, campaign: Campaign) -> bool:
     """Answer with a post from the outbox. If that fails, it is still there for the sender."""
     client, response = interaction.client, interaction.response
-    if response.is_done():
-        await show(interaction, notice("Done. The result is on its way to the channel."))
-        return
-    card = layout.card(post.entries, Moment(campaign, campaign.seen), late=post.late)
+    to = Recipient(post.address, post.direct)
+    card, unpinged = courier.card_now(post, campaign, to)
     version: int | None = post.version
     if post.message:
         version = None if client.sender.is_contended(post.address) else version
-        answer = await _ignore_transient(response.edit_message(**message.to_edit(card)))
+        answer = await answers.try_reply(response.edit_message(**message.to_edit(card)))
     else:
-        answer = await _ignore_transient(response.send_message(**message.to_send(card)))
+        answer = await answers.try_reply(response.send_message(**message.to_send(card)))
     if shown := answer and (post.message or answer.message_id):
+        delivery = Delivery(post, to, shown, unpinged)
         try:
-            await client.database.write(lambda db: outcomes.shown(db, post, shown, version))
+            await client.database.write(
+                lambda db: outcomes.shown(db, delivery, version), campaign.guild
+            )
         except database.Error as trouble:  # The action stands, so the person is told nothing.
             log.warning("Could not note a reply as sent; the sender will: %r", trouble)
+    return answer is not None
+
+
+async def _warn_of_closed_dms(interaction: Interaction) -> None:
+    """Once for each time that a DM has been refused."""
+    await show(interaction, problems.card(Problem(Trouble.DMS_CLOSED)))
+    forget = partial(outbox.clear_refusal, address=interaction.user.id)
+    with suppress(database.Error):
+        await interaction.client.database.write(forget)
 
 
 def _echo(echo: Sequence[Entry], campaign: Campaign) -> Card:

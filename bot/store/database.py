@@ -2,15 +2,17 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from functools import partial
 from importlib import resources
 from pathlib import Path
 from typing import TypeVar
 
 import aiosqlite
+import msgspec
 
 from bot.engine.basics import Refusal
+from bot.store.fair_queue import FairQueue
 
 Db = sqlite3.Connection
 Error = sqlite3.Error
@@ -29,17 +31,32 @@ class Database(aiosqlite.Connection):
 
     def __init__(self, path: Path) -> None:
         super().__init__(partial(connect, path), iter_chunk_size=64)
+        self.queue = FairQueue()
 
-    async def run(self, work: Callable[[Db], T]) -> T:
-        result: T = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
+    async def run(self, work: Callable[[Db], T], guild: int = 0) -> T:
+        """Work for a server waits for that server's turn, so that none can crowd out another."""
+        async with self.queue.turn(guild) if guild else nullcontext():
+            result: T = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
         return result
 
-    async def write(self, work: Callable[[Db], T]) -> T:
+    async def write(self, work: Callable[[Db], T], guild: int = 0) -> T:
         def atomically(db: Db) -> T:
             with transaction(db):
                 return work(db)
 
-        return await self.run(atomically)
+        return await self.run(atomically, guild)
+
+
+def is_damage(error: BaseException) -> bool:
+    """A page of the file, or a record in it, cannot be read."""
+    name = getattr(error, "sqlite_errorname", "")
+    return isinstance(error, msgspec.DecodeError | UnicodeDecodeError) or name.startswith(
+        "SQLITE_CORRUPT"
+    )
+
+
+def explain_damage(error: BaseException) -> str:
+    return f"the database is damaged ({error}). Run `mithridate doctor`, and restore a backup"
 
 
 @contextmanager
@@ -78,6 +95,7 @@ def connect(path: Path, scripts: Sequence[str] | None = None) -> Db:
         found = version(db, len(scripts))
         db.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+            "PRAGMA fullfsync = ON;"  # On macOS a plain fsync leaves a commit in the disk's cache.
             "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;"
         )
         for number, script in enumerate(scripts[found:], found + 1):

@@ -1,7 +1,5 @@
 """What concerns the whole database: servers that the bot has left, expiry, and small facts."""
 
-from collections.abc import Collection, Iterable
-
 from bot.store.database import Db
 
 
@@ -14,13 +12,20 @@ def departed(db: Db) -> set[int]:
     return {guild for (guild,) in db.execute("SELECT guild FROM departures")}
 
 
-def note_departures(db: Db, guilds: Iterable[int], erase_at: int) -> None:
-    rows = [(guild, erase_at) for guild in guilds]
-    db.executemany("INSERT OR IGNORE INTO departures VALUES (?, ?)", rows)
+def note_departure(db: Db, guild: int, erase_at: int) -> bool:
+    """Returns whether it is news."""
+    return (
+        db.execute("INSERT OR IGNORE INTO departures VALUES (?, ?)", (guild, erase_at)).rowcount > 0
+    )
 
 
-def note_returns(db: Db, guilds: Collection[int]) -> None:
-    db.executemany("DELETE FROM departures WHERE guild = ?", [(guild,) for guild in guilds])
+def note_return(db: Db, guild: int) -> bool:
+    """Returns whether the bot had been away."""
+    return db.execute("DELETE FROM departures WHERE guild = ?", (guild,)).rowcount > 0
+
+
+def put_off_erasure(db: Db, guild: int, erase_at: int) -> None:
+    db.execute("UPDATE departures SET erase_at = ? WHERE guild = ?", (erase_at, guild))
 
 
 def expire(db: Db, now_ms: int) -> list[int]:

@@ -30,16 +30,24 @@ class Alarm:
     def ring(self) -> None:
         self._rung.set()
 
-    async def sleep(self, until: int | None) -> None:
-        """Until that real time, or until rung."""
-        waiting = self._wait(until)
+    async def sleep(self, until: int | None, *, check_every: float = 55) -> None:
+        """Until that real time, or until rung.
+
+        A timer stands still while the host is suspended, so the clock is read again every
+        `check_every` seconds.
+        """
+        waiting = self._wait(until, check_every)
         await (self._idle(waiting) if self._idle else waiting)
         self._rung.clear()
 
-    async def _wait(self, until: int | None) -> None:
-        seconds = None
-        if until is not None:
+    async def _wait(self, until: int | None, check_every: float) -> None:
+        if until is None:
+            await self._rung.wait()
+            return
+        while not self._rung.is_set():
             seconds = until / 1000 - discord.utils.utcnow().timestamp() - _ROUNDING
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await self._rung.wait()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(min(seconds, check_every)):
+                    await self._rung.wait()
+            if now() >= until:
+                return

@@ -10,11 +10,20 @@ from discord.ext import commands
 from bot.engine.roll import Dice
 from bot.store.database import Database
 from bot.tasks.alarm import Idle
+from bot.tasks.arrivals import Arrivals
 from bot.tasks.forecaster import Forecaster
 from bot.tasks.pace import paced
 from bot.tasks.scheduler import Scheduler
 from bot.tasks.sender import Sender
 
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+    pin_messages=True,
+)
 _GRACE = 5  # Seconds that a shutdown gives the messages on their way.
 
 
@@ -36,7 +45,13 @@ class BaseClient(commands.AutoShardedBot):
         self.sender = Sender(self, self.database, idle)
         self.scheduler = Scheduler(self.database, dice, idle, self.sender.look_at)
         self.forecaster = Forecaster()
+        self.arrivals = Arrivals()
+        self.command_ids: dict[str, int] = {}  # By top-level name, for clickable commands.
         self._background: asyncio.Task[None] | None = None
+
+    @property
+    def invite_link(self) -> str:
+        return discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
 
     async def setup_hook(self) -> None:
         await self.database

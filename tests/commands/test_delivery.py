@@ -44,7 +44,7 @@ async def test_a_lost_permission_keeps_the_results_until_it_is_back(table):
     await table.restart()
     await table.wait(hours=3)
     (notice,) = table.dms(table.gm)
-    assert "I cannot post in #table" in notice
+    assert f"I cannot post in <#{table.channel.id}>" in notice.markdown
     assert sends(table, table.channel) <= 10
 
     table.env.backend.edit_role(table.guild.id, role, {"permissions": rights})
@@ -147,9 +147,3 @@ async def test_a_deleted_gm_channel_sends_secrets_by_dm(table):
     told = table.transcript(table.gm.member.user.dm_channel)
     assert told.count("I cannot post") == 1 and "resist 2" in told and "resist 3" in told
     assert table.posts() == []
-
-
-async def test_a_gm_channel_that_players_can_read_gets_a_warning(table):
-    assert "Players may be able to read" in await table.gm(
-        "campaign settings", gm_channel=table.channel
-    )

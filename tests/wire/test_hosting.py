@@ -28,7 +28,7 @@ async def test_a_signal_stops_it_cleanly(rig, stop):
     assert await rig.bot.ended() == 0
     assert "Traceback" not in rig.bot.log and "WARNING" not in rig.bot.log, rig.bot.log
     assert not rig.bot.path.with_name("game.sqlite3-wal").exists()
-    assert "&permissions=274877959168" in rig.bot.log
+    assert "&permissions=2252074691644416" in rig.bot.log
     assert TOKEN not in rig.bot.log and answer.result._interaction.token not in rig.bot.log
 
 

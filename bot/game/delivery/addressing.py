@@ -4,17 +4,25 @@ from collections.abc import Iterable
 
 from bot.game.core.tokens import new_token
 from bot.game.core.unit_of_work import UnitOfWork
+from bot.store import outbox
 from bot.store.entries import Entry
-from bot.store.outbox import Post
+from bot.store.outbox import Post, Problem
 
 
 def new_post(
     unit: UnitOfWork, entries: Iterable[Entry], *, channel: int, gm_id: int, late: bool
 ) -> Post:
     """With no `channel` it is for the GMs, and `gm_id`, if any, is the one to try first."""
-    campaign = unit.campaign
-    if not channel:
-        gm_id = gm_id or campaign.last_gm
-        channel = campaign.gm_channel
-    address = channel or gm_id or unit.actor.id
-    return Post(campaign.id, address, tuple(entries), new_token(), not channel, gm_id, late)
+    campaign = unit.campaign.id
+    address = channel or outbox.gm_queue(campaign)
+    return Post(campaign, address, tuple(entries), new_token(), gm_id=gm_id, late=late)
+
+
+def for_gms(post: Post) -> Post:
+    """A new post with the same entries."""
+    address = outbox.gm_queue(post.campaign)
+    return Post(post.campaign, address, post.entries, new_token(), gm_id=post.gm_id, late=post.late)
+
+
+def report(campaign: int, problem: Problem) -> Post:
+    return Post(campaign, outbox.gm_queue(campaign), (), new_token(), reports=problem)

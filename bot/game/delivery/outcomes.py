@@ -1,55 +1,84 @@
-"""What becomes of a post once Discord has answered: sent, merged, held or sent elsewhere."""
+"""What becomes of a post once Discord has answered: sent, merged, held or sent to the GMs."""
 
-from enum import Enum, auto
+from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from bot.engine.events import Noted
+from bot.engine.basics import Record
 from bot.game.core import limits
 from bot.game.core.tokens import new_token
+from bot.game.delivery import addressing
 from bot.store import campaigns, outbox
 from bot.store.database import Db
-from bot.store.entries import GMS, Entry
-from bot.store.outbox import DeliveryFailure, Post
+from bot.store.outbox import Post, Problem, Trouble
 from bot.store.records import Campaign
 
 
-class Trouble(Enum):
-    FORBIDDEN = auto()  # For now: no permission, a locked thread, closed DMs.
-    GONE = auto()  # The channel has been deleted.
-    REJECTED = auto()  # This one message, as by AutoMod.
+class Due(Record, frozen=True):
+    """The next post for an address."""
+
+    post: Post
+    campaign: Campaign
+    channel_is_gone: bool
 
 
-_ADVICE = {
-    Trouble.FORBIDDEN: "I need View Channel, Send Messages, Embed Links and Attach Files there, "
-    "and a thread must not be locked. The results are kept, and will be posted once I can.",
-    Trouble.GONE: "It has been deleted, so its results come here. "
-    "Move a poisoning to another channel with /poison adjust here:True.",
-    Trouble.REJECTED: "Discord refused a message, perhaps through AutoMod. "
-    "Its results come here instead.",
-}
+class Recipient(Record, frozen=True):
+    address: int
+    direct: bool = False  # The address is a user, not a channel.
 
 
-def next_post(db: Db, address: int) -> tuple[Post, Campaign, DeliveryFailure | None] | None:
-    for post in outbox.waiting(db, address, 1):
-        campaign = campaigns.get(db, post.campaign)
-        assert campaign
-        return post, campaign, outbox.refusal(db, address)
-    return None
+class Delivery(Record, frozen=True):
+    post: Post
+    recipient: Recipient
+    message: int
+    unpinged: Collection[int] = ()  # Whom it was to ping, but for their quiet hours.
 
 
-def shown(db: Db, post: Post, message: int, version: int | None) -> None:
-    """Discord has `message`, showing `version` of the post; None if it is not known which."""
+def next_post(db: Db, address: int) -> Due | None:
+    """The oldest, except that a message which Discord will not take holds up no other."""
+    chosen = None
+    for post in outbox.waiting(db, address):
+        if not (post.held_by and post.held_by.trouble.is_about_the_message):
+            chosen = post
+            break
+        chosen = chosen or post
+    if chosen is None:
+        return None
+    campaign = campaigns.get_or_blank(db, chosen.campaign)
+    assert campaign
+    refused = outbox.refusal(db, campaign.guild, address)
+    return Due(chosen, campaign, bool(refused and refused.gone))
+
+
+def shown(db: Db, delivery: Delivery, version: int | None) -> None:
+    """Discord has the message, showing `version` of the post; None if it is not known which."""
+    post, to = delivery.post, delivery.recipient
     if current := outbox.get(db, post.id):
-        current = replace(current, message=message, reply_to="")
-        outbox.save(db, current, pending=current.version != version)
+        current = replace(current, address=to.address, direct=to.direct, message=delivery.message)
+        outbox.save(
+            db, replace(current, reply_to="", held_by=None), pending=current.version != version
+        )
+    if delivery.unpinged:
+        _allow_another_ping(db, post.campaign, delivery.unpinged)
 
 
-def sent(db: Db, post: Post, message: int) -> None:
+def _allow_another_ping(db: Db, id: int, users: Collection[int]) -> None:
+    """A player is pinged only once until they act, and a ping that was left out does not count."""
+    if campaign := campaigns.get(db, id):
+        players = {
+            user: replace(player, pinged=False) if user in users else player
+            for user, player in campaign.players.items()
+        }
+        campaigns.rewrite(db, replace(campaign, players=players))
+
+
+def sent(db: Db, delivery: Delivery) -> None:
+    post = delivery.post
     # A repeated nonce brings back the first message, whatever has been changed since.
-    shown(db, post, message, post.version if post.message else 0)
-    outbox.clear_refusal(db, post.address)
-    if not (post.message or post.reposted):
+    shown(db, delivery, post.version if post.message else 0)
+    for address in {post.address, delivery.recipient.address}:
+        outbox.clear_refusal(db, address)
+    if not (post.message or post.reposted or post.reports):
         _merge_backlog(db, post.address)
 
 
@@ -62,12 +91,12 @@ def _merge_backlog(db: Db, address: int) -> None:
     backlog: list[Post] = []
     size = 0
     for post in outbox.waiting(db, address):
-        if post.message:
+        if post.message or post.held_by:
             continue
         size += len(post.entries)
         first = backlog[0] if backlog else post
         unlike = (post.campaign, post.gm_id) != (first.campaign, first.gm_id)
-        if unlike or post.reply_to or post.reposted or size > limits.ROLLS_AT_ONCE:
+        if unlike or post.reply_to or post.reposted or post.reports or size > limits.ROLLS_AT_ONCE:
             break
         backlog.append(post)
     if len(backlog) > 1:
@@ -84,62 +113,51 @@ def repost(db: Db, post: Post) -> None:
         outbox.save(db, replace(current, message=0, nonce=new_token(), version=0, reposted=True))
 
 
-def refused(db: Db, post: Post, trouble: Trouble, where: str, owner: int) -> set[int]:
-    """Note that an address will not take a post, and tell the GM, once.
-
-    `where` names the channel, and `owner` is the server's, who is told if no GM is known.
-    Returns the addresses that have new posts.
-    """
-    campaign, earlier = campaigns.get(db, post.campaign), outbox.refusal(db, post.address)
-    if campaign is None:
-        return set()
-    refusal = DeliveryFailure(trouble is Trouble.GONE, earlier.tries + 1 if earlier else 1)
-    outbox.note_refusal(db, campaign.guild, post.address, refusal)
-    to_gm = _to_gm(campaign, post, owner)
-    if to_gm and not earlier:
-        advice = "Secrets come here instead." if post.gm_id else _ADVICE[trouble]
-        notice = Entry(0, (Noted(f"I cannot post in {where}. {advice}"),), audience=GMS)
-        outbox.add(db, replace(to_gm, entries=(notice,)))
-    if can_divert(post, trouble):
-        divert(db, post, owner)
-    return {to_gm.address} if to_gm else set()
+def hold(db: Db, post: Post, problem: Problem) -> None:
+    if current := outbox.get(db, post.id):
+        outbox.save(db, replace(current, held_by=problem))
 
 
-def can_divert(post: Post, trouble: Trouble) -> bool:
-    """An open post waits for its channel to open again. A secret can go by DM meanwhile."""
-    return trouble is not Trouble.FORBIDDEN or bool(post.gm_id and not post.direct)
+def divert(db: Db, post: Post) -> None:
+    """Send a post to whoever the GMs now are, instead of to its address."""
+    if current := outbox.get(db, post.id):
+        outbox.delete(db, current)
+        outbox.add(db, addressing.for_gms(current))
 
 
-def divert(db: Db, post: Post, owner: int) -> set[int]:
-    """Send a post to the GM instead. If it was on its way there, only the history keeps it."""
-    campaign, current = campaigns.get(db, post.campaign), outbox.get(db, post.id)
-    to_gm = campaign and _to_gm(campaign, post, owner)
-    if not (current and to_gm):
-        outbox.delete(db, post)
-        return set()
-    _move(db, current, to_gm)
-    return {to_gm.address}
+def channel_refused(db: Db, campaign: Campaign, problem: Problem) -> int:
+    """Tell the GMs, once until it takes a post again. Returns the refusals so far."""
+    gone = problem.trouble is Trouble.GONE
+    tries = outbox.note_refusal(db, campaign.guild, problem.channel, gone=gone)
+    if tries == 1:
+        tell_gms(db, campaign.id, problem)
+    return tries
 
 
-def _to_gm(campaign: Campaign, post: Post, owner: int) -> Post | None:
-    gm = post.gm_id or campaign.last_gm or owner
-    if post.direct or not gm:
-        return None
-    # From the GM channel the only way on is a DM: a secret never goes anywhere public.
-    address = gm if post.gm_id or post.address == campaign.gm_channel else campaign.gm_channel or gm
-    return Post(campaign.id, address, (), new_token(), direct=address == gm, gm_id=gm)
+def tell_gms(db: Db, campaign: int, problem: Problem) -> None:
+    if campaigns.get_or_blank(db, campaign):
+        outbox.add(db, addressing.report(campaign, problem))
 
 
 def redirect_secrets(db: Db, campaign: Campaign) -> set[int]:
-    """Give a new GM channel the secrets that could not be delivered."""
-    address = campaign.gm_channel
-    for post in outbox.of_campaign(db, campaign.id) if address else ():
-        if post.gm_id and post.address != address and outbox.refusal(db, post.address):
-            _move(db, post, replace(post, address=address, direct=False))
-    return {address} - {0}
+    """The GM channel has changed, so the held secrets are tried afresh. Returns their address."""
+    queue = outbox.gm_queue(campaign.id)
+    for post in list(outbox.waiting(db, queue)):
+        outbox.save(db, replace(post, held_by=None))
+    for address in queue, campaign.gm_channel, campaign.last_gm:
+        outbox.clear_refusal(db, address)
+    return {queue}
 
 
-def _move(db: Db, post: Post, to: Post) -> None:
-    outbox.delete(db, post)
-    moved = Post(to.campaign, to.address, post.entries, new_token(), to.direct, to.gm_id, post.late)
-    outbox.add(db, moved)
+def forget_recipient(db: Db, campaign: Campaign, user: int) -> set[int]:
+    """Remove a user's id from where posts go. Returns the address of those that they were owed."""
+    owed = {post.id for post in outbox.waiting(db, user)}
+    for post in outbox.of_campaign(db, campaign.id):
+        if post.address == user:
+            outbox.delete(db, post)
+            if post.id in owed:
+                outbox.add(db, addressing.for_gms(replace(post, gm_id=0)))
+        elif post.gm_id == user:
+            outbox.save(db, replace(post, gm_id=0))
+    outbox.clear_refusal(db, user)
+    return {outbox.gm_queue(campaign.id)}
