@@ -9,35 +9,37 @@ from discord.ext import commands
 
 from bot.cards.kit.card import Card, notice
 from bot.cards.views import campaigns as views
-from bot.engine.basics import plural
-from bot.game.actions import archive, campaigns
+from bot.engine.basics import Refusal, plural
+from bot.game.actions import archive, archive_file, campaigns
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.interactions.controls import handles
 from bot.interactions.options import CampaignName
 from bot.interactions.origin import Interaction, place
-from bot.interactions.replies import defer, download, guarded, perform, respond, show, view
+from bot.interactions.replies import (
+    defer,
+    defer_if_slow,
+    download,
+    guarded,
+    perform,
+    respond,
+    show,
+    view,
+)
 from bot.store.records import Mode
+from bot.tasks import permissions
 
 _ANOTHER = "Another campaign, such as one whose channel is gone (Manage Server)"
 Scope = discord.TextChannel | discord.CategoryChannel | discord.ForumChannel | discord.VoiceChannel
 
 
-def _readers(channel: discord.TextChannel) -> dict[int, str]:
-    """The roles and members that can read a channel without having Manage Server."""
-    guild = channel.guild
-    roles = [role for role in guild.roles if not (role.permissions.manage_guild or role.managed)]
-    readers = {
-        role.id: role.name
-        for role in roles
-        if channel.permissions_for(role).view_channel and not role.permissions.administrator
-    }
-    if guild.id in readers:
-        return {guild.id: "everyone"}
-    return readers | {
-        who.id: "a member with an exception"
-        for who, overwrite in channel.overwrites.items()
-        if overwrite.view_channel and not guild.get_role(who.id) and who.id != guild.me.id
-    }
+async def _inspect(channel: discord.TextChannel | None) -> campaigns.GmChannel | None:
+    if channel is None:
+        return None
+    return campaigns.GmChannel(
+        id=channel.id,
+        readers=await permissions.readers(channel),
+        lacking=permissions.lacking_in(channel),
+    )
 
 
 class Campaigns(
@@ -52,10 +54,14 @@ class Campaigns(
     ) -> None:
         here = interaction.channel
         scope = where or (here.parent or here if isinstance(here, discord.Thread) else here)
-        id, title = place(scope)[0], name or getattr(scope, "name", "Campaign")[:80]
-        await respond(
-            interaction, lambda unit: views.created(unit, campaigns.create(unit, id, title))
-        )
+        # The cache has no name for a channel that the bot cannot view, but the option has.
+        channel_name = getattr(interaction.namespace.where or scope, "name", "")
+
+        def work(unit: UnitOfWork) -> Card:
+            title = name or campaigns.name_after_channel(unit, channel_name)
+            return views.created(unit, campaigns.create(unit, place(scope)[0], title))
+
+        await respond(interaction, work)
 
     @app_commands.command(description="Show the settings, or change them (GM)")
     @app_commands.describe(
@@ -85,24 +91,22 @@ class Campaigns(
         gm_channel: discord.TextChannel | None = None,
         no_gm_channel: bool = False,
     ) -> None:
-        channel = gm_channel.id if gm_channel else 0 if no_gm_channel else None
-        mode = Mode(rolls) if rolls else None
-        changes = campaigns.Changes(
-            rolls=mode,
-            wait=wait,
-            round_length=round_length,
-            typed_dice=typed_dice,
-            felt_only=felt_only,
-            gm_channel=channel,
-        )
-        readers = _readers(gm_channel) if gm_channel else {}
+        async with guarded(interaction):
+            changes = campaigns.Changes(
+                rolls=Mode(rolls) if rolls else None,
+                wait=wait,
+                round_length=round_length,
+                typed_dice=typed_dice,
+                felt_only=felt_only,
+                gm_channel=await defer_if_slow(interaction, _inspect(gm_channel)),
+                no_gm_channel=no_gm_channel,
+            )
 
-        def work(unit: UnitOfWork) -> Card:
-            campaigns.change_settings(unit, changes)
-            gms = (*unit.campaign.gms, unit.actor.id)
-            return views.settings(unit, [name for id, name in readers.items() if id not in gms])
+            def work(unit: UnitOfWork) -> Card:
+                campaigns.change_settings(unit, changes)
+                return views.settings(unit)
 
-        await respond(interaction, work)
+            await respond(interaction, work)
 
     @app_commands.command(description="Show the GMs, or name one (Manage Server)")
     @app_commands.describe(who="A member or a role", remove="Take them off the list instead")
@@ -117,6 +121,8 @@ class Campaigns(
         def work(unit: UnitOfWork) -> Card:
             if who:
                 campaigns.name_gm(unit, who.id, remove=remove)
+            elif remove:
+                raise Refusal("Say whom to take off the list, with who.")
             return views.gms(unit, roles)
 
         await respond(interaction, work)
@@ -130,7 +136,7 @@ class Campaigns(
             )
             await defer(interaction)
             await show(
-                interaction, views.exported(*await asyncio.to_thread(archive.write, exported))
+                interaction, views.exported(*await asyncio.to_thread(archive_file.write, exported))
             )
 
     @app_commands.command(
@@ -139,15 +145,16 @@ class Campaigns(
     @app_commands.describe(file="A file from /campaign export")
     async def import_(self, interaction: Interaction, file: discord.Attachment) -> None:
         async with guarded(interaction):
-            await perform(interaction, archive.check_import)
-            archive.check_size(file.size)
+            await perform(interaction, archive.check_import, salvage=True)
+            archive_file.check_size(file.size)
             found = await asyncio.to_thread(
                 archive.read, file.filename, await download(interaction, file)
             )
-            await respond(
-                interaction,
-                lambda unit: views.confirm_import(unit, found, archive.stage(unit, found)),
-            )
+
+            def work(unit: UnitOfWork) -> Card:
+                return views.confirm_import(unit, archive.stage(unit, found))
+
+            await view(interaction, work, salvage=True)
 
     @app_commands.command(description="Delete this campaign, after asking (Manage Server)")
     @app_commands.describe(campaign=_ANOTHER)
@@ -155,7 +162,7 @@ class Campaigns(
         def work(unit: UnitOfWork) -> Card:
             return views.confirm_delete(campaigns.check_delete(campaigns.named(unit, campaign)))
 
-        await view(interaction, work)
+        await view(interaction, work, salvage=True)
 
     @handles(views.MoveCharacters)
     async def move_characters(self, interaction: Interaction, _: views.MoveCharacters) -> None:
@@ -172,7 +179,7 @@ class Campaigns(
             found = archive.import_draft(unit, control.token, channels)
             return notice(f"Imported, with {plural(len(found.characters), 'character')}.")
 
-        await respond(interaction, work)
+        await respond(interaction, work, salvage=True)
 
     @handles(views.DeleteCampaign)
     async def confirm_delete(self, interaction: Interaction, _: views.DeleteCampaign) -> None:
@@ -180,4 +187,4 @@ class Campaigns(
             campaigns.delete(unit)
             return notice("The campaign is deleted.")
 
-        await respond(interaction, work)
+        await respond(interaction, work, salvage=True)

@@ -1,21 +1,28 @@
 """`/privacy`."""
 
+import asyncio
+
 from discord import app_commands
 from discord.ext import commands
 
 from bot.cards.kit.card import Card, notice
 from bot.cards.views import privacy as views
-from bot.game.actions import privacy
+from bot.game.actions import erasure, privacy
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.interactions.controls import handles
 from bot.interactions.origin import Interaction
-from bot.interactions.replies import respond, view
+from bot.interactions.replies import defer_if_slow, guarded, perform, respond, show, view
 
 
 class Privacy(commands.Cog):
     @app_commands.command(name="privacy", description="See or erase what the bot keeps about you")
-    async def show(self, interaction: Interaction) -> None:
-        await view(interaction, lambda unit: views.summary(unit, privacy.personal_data(unit)))
+    async def summary(self, interaction: Interaction) -> None:
+        async with guarded(interaction):
+            campaign, held = await perform(
+                interaction, lambda unit: (unit.campaign.id, privacy.personal_data(unit))
+            )
+            wording = asyncio.to_thread(views.summary, campaign, held)  # The history may be long.
+            await show(interaction, await defer_if_slow(interaction, wording))
 
     @handles(views.Erase)
     async def ask_to_erase(self, interaction: Interaction, _: views.Erase) -> None:
@@ -24,7 +31,7 @@ class Privacy(commands.Cog):
     @handles(views.ConfirmErase)
     async def erase(self, interaction: Interaction, _: views.ConfirmErase) -> None:
         def work(unit: UnitOfWork) -> Card:
-            privacy.erase(unit)
+            erasure.erase(unit)
             return notice("Your data in this server is erased.")
 
         await respond(interaction, work)

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import inspect
 
 from bot.engine.poison import Poison
-from bot.game.actions.archive import Archive
+from bot.game.actions.archive_file import Archive, upgraded
 from bot.game.actions.dosing import GroupDose
 from bot.store import database
 from bot.store.entries import Entry
@@ -19,6 +19,7 @@ from bot.store.history import Action
 from bot.store.homebrew import Homebrew
 from bot.store.outbox import Post
 from bot.store.records import Campaign, Character
+from bot.store.stretches import Stretch
 from cogs.homebrew import FormName
 
 # The record in each table's `doc`; for a draft, by its purpose.
@@ -29,6 +30,7 @@ RECORDS = {
     "outbox": Post,
     "homebrew": Homebrew,
     "actions": Action,
+    "stretches": Stretch,
     "export": Archive,
     "drafts/serve": GroupDose,
     "drafts/create-npcs": GroupDose,
@@ -43,7 +45,8 @@ SNAPSHOT = Path(__file__).parent / "released" / f"schema-{FORMAT}.json"
 
 def rewritten(name, doc):
     """A stored doc as today's record of that name reads it and would write it again."""
-    return json.loads(msgspec.json.encode(msgspec.json.decode(doc, type=RECORDS[name])))
+    record = msgspec.json.decode(doc, type=RECORDS[name])
+    return json.loads(msgspec.json.encode(upgraded(record) if name == "export" else record))
 
 
 def tables():

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from bot.poisons import files
-from bot.store import database
+from bot.store import campaigns, database
 from tests import schema
 from tests.released import replay
 from tests.released.replay import RELEASED
@@ -30,6 +30,13 @@ def lost(old, new, path=""):
     else:
         return [] if old == new else [path]
     return [each for key, was, now in pairs for each in lost(was, now, f"{path}/{key}")]
+
+
+def as_upgraded(doc):
+    """The one thing that format 2 stores differently: a rename is an event, not a sentence."""
+    text = doc.decode() if isinstance(doc, bytes) else doc
+    sentence = '{"type":"Noted","text":"Was called Freddy."}'
+    return json.loads(text.replace(sentence, '{"type":"Renamed","old":"Freddy"}'))
 
 
 def docs(db):
@@ -55,12 +62,12 @@ def test_every_key_and_value_of_a_released_database_survives(tmp_path, dump):
     with closing(database.connect(path)) as db:
         migrated = docs(db)
     for (name, row), doc in frozen.items():
-        assert not lost(json.loads(doc), schema.rewritten(name, migrated[name, row])), (name, row)
+        assert not lost(as_upgraded(doc), schema.rewritten(name, migrated[name, row])), (name, row)
 
 
 @each_file("export", "campaign-*.json")
 def test_every_key_and_value_of_a_released_export_survives(export):
-    frozen = json.loads(export.read_bytes())
+    frozen = as_upgraded(export.read_bytes())
     del frozen["mithridate_campaign"]  # An upgrade raises the format's number.
     assert not lost(frozen, schema.rewritten("export", export.read_bytes()))
 
@@ -112,6 +119,31 @@ async def test_the_short_export_goes_on(table):
 async def channels(table):
     """Puts the table on the full database."""
     return await replay.open_full(table, PLAYED["seconds"])
+
+
+async def test_a_former_name_reaches_the_database_its_undo_and_an_import(table, channels):
+    def freds(query):
+        found = (json.loads(doc) for (doc,) in replay.rows(table, query))
+        return [each["former_names"] for each in found if each["name"] == "Fred"]
+
+    assert freds("SELECT doc FROM characters") == [["Freddy"]]
+    snapshots = (
+        "SELECT value FROM actions, json_each(CAST(doc AS TEXT), '$.characters') "
+        "WHERE type = 'object'"
+    )
+    assert freds(snapshots)[-1] == ["Freddy"]
+    await replay.import_export(table, RELEASED / "campaign-1-full.json")
+    assert freds("SELECT doc FROM characters") == [["Freddy"]]
+
+
+def test_a_campaign_that_cannot_be_read_does_not_stop_the_upgrade(tmp_path):
+    path = replay.restore(RELEASED / "database-1-full.sql", tmp_path / "game.sqlite3")
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("UPDATE campaigns SET doc = '{}' WHERE id = 3")
+        hidden = "CAST(json_set(CAST(doc AS TEXT), '$.name', '___hidden___') AS BLOB)"
+        db.execute(f"UPDATE campaigns SET doc = {hidden} WHERE id = {MARSH}")
+    with closing(database.connect(path)) as db:
+        assert campaigns.get(db, MARSH).name == "Campaign 2"
 
 
 async def rolls_of(table, channels, steps):

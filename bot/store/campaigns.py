@@ -5,6 +5,7 @@ from contextlib import suppress
 from msgspec import DecodeError, json
 from msgspec.structs import replace
 
+from bot.store import docs
 from bot.store.clock import Clock
 from bot.store.database import Db
 from bot.store.records import Campaign, Place
@@ -70,12 +71,12 @@ def add(db: Db, campaign: Campaign) -> Campaign:
 
 def save(db: Db, campaign: Campaign, wake_at: int | None) -> None:
     query = "UPDATE campaigns SET wake_at = ?, doc = ? WHERE id = ?"
-    db.execute(query, (wake_at, json.encode(campaign), campaign.id))
+    db.execute(query, (wake_at, docs.encode(campaign), campaign.id))
 
 
 def rewrite(db: Db, campaign: Campaign) -> None:
     """Save it without moving it in the scheduler's queue."""
-    db.execute("UPDATE campaigns SET doc = ? WHERE id = ?", (json.encode(campaign), campaign.id))
+    db.execute("UPDATE campaigns SET doc = ? WHERE id = ?", (docs.encode(campaign), campaign.id))
 
 
 def delete(db: Db, campaign: int) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec import json
 
+from bot.store import docs
 from bot.store.database import Db
 from bot.store.records import Character
 
@@ -48,7 +49,7 @@ def reserve(db: Db, campaign: int, character: int | None = None) -> int:
 def save(db: Db, characters: Iterable[Character]) -> None:
     db.executemany(
         "UPDATE characters SET name = ?, owner = ?, hidden = ?, chosen = ?, doc = ? WHERE id = ?",
-        [(c.name, c.owner, c.hidden, c.chosen, json.encode(c), c.id) for c in characters],
+        [(c.name, c.owner, c.hidden, c.chosen, docs.encode(c), c.id) for c in characters],
     )
 
 

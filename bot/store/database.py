@@ -12,6 +12,7 @@ import aiosqlite
 import msgspec
 
 from bot.engine.basics import Refusal
+from bot.store import upgrades
 from bot.store.fair_queue import FairQueue
 
 Db = sqlite3.Connection
@@ -105,8 +106,10 @@ def connect(path: Path, scripts: Sequence[str] | None = None) -> Db:
                 backup(path, copy)
             db.executescript(
                 f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number};"
-                f"PRAGMA application_id = {APPLICATION_ID}; COMMIT;"
+                f"PRAGMA application_id = {APPLICATION_ID};"
             )
+            upgrades.database(db, number)
+            db.execute("COMMIT")
         # A read-only file shows itself now, not at the first roll.
         db.executescript("BEGIN IMMEDIATE; DELETE FROM facts WHERE name = ''; COMMIT;")
     except BaseException:

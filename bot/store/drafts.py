@@ -1,18 +1,27 @@
 """What a button needs and its id cannot hold."""
 
-from typing import TypeVar
+from collections.abc import Iterable
+from typing import NamedTuple, TypeVar
 
 from msgspec import json
 
+from bot.store import docs
 from bot.store.database import Db
 
 T = TypeVar("T")
 
 
+class Stored(NamedTuple):
+    token: int
+    person: int
+    purpose: str
+    doc: bytes
+
+
 def put(
     db: Db, campaign: int, person: int, purpose: str, token: int, draft: object, expires_at: int
 ) -> None:
-    values = (token, campaign, person, purpose, expires_at, json.encode(draft))
+    values = (token, campaign, person, purpose, expires_at, docs.encode(draft))
     db.execute("INSERT INTO drafts VALUES (?, ?, ?, ?, ?, ?)", values)
 
 
@@ -34,5 +43,15 @@ def delete(db: Db, token: int) -> None:
     db.execute("DELETE FROM drafts WHERE token = ?", (token,))
 
 
-def erase(db: Db, campaign: int) -> None:
-    db.execute("DELETE FROM drafts WHERE campaign = ?", (campaign,))
+def delete_any(db: Db, campaign: int, tokens: Iterable[int]) -> None:
+    query = "DELETE FROM drafts WHERE token = ? AND campaign = ?"
+    db.executemany(query, [(token, campaign) for token in tokens])
+
+
+def of_campaign(db: Db, campaign: int) -> list[Stored]:
+    query = "SELECT token, person, purpose, doc FROM drafts WHERE campaign = ?"
+    return list(map(Stored._make, db.execute(query, (campaign,))))
+
+
+def rewrite(db: Db, token: int, draft: object) -> None:
+    db.execute("UPDATE drafts SET doc = ? WHERE token = ?", (docs.encode(draft), token))

@@ -1,11 +1,6 @@
-"""Campaigns, export and import, and people's rights to their data."""
+"""Campaigns: their places, GMs and settings, and how long a server's data is kept."""
 
-import gzip
-import json
-
-import pytest
-
-from tests.table import Server
+import discord
 
 FAIL = 99
 
@@ -66,107 +61,40 @@ async def test_a_campaign_whose_channel_is_gone_can_be_exported_and_deleted_by_n
     assert table.state()["characters"] == {}
 
 
-async def a_rich_campaign(table):
-    await table.fred("character set", fortitude=9, poison=80)
-    await table.fred("character preferences", quiet_hours="1-2", time_zone="UTC", rolls="manual")
-    await table.gm("campaign settings", wait="1h", round_length="6s")
-    await table.gm("poison apply", poison="snakebite", target=table.fred)
-    await table.fred("resist poison", roll=FAIL)
-    await table.gm.press("Pick for me", await table.gm("poison penalty"))
-    await table.gm("poison apply", poison="ale", target=table.mira, secret=True)
-    await table.gm("clock advance", time="1h")
-    await table.gm("clock speed", speed=2.0)
-    await table.undo()
+async def test_a_gm_channel_that_players_can_read_is_refused(table):
+    hidden = {table.guild.default_role: discord.PermissionOverwrite(view_channel=False)}
+    sees = discord.PermissionOverwrite(view_channel=True)
+    players = table.guild.create_role("Players")
+    await table.env.settle()
+    overwrites = {
+        "everyone": {},
+        "Players": hidden | {table.managers: sees, table.guild.me: sees, players: sees},
+        "Mira": hidden | {table.managers: sees, table.guild.me: sees, table.mira.member: sees},
+        "View Channel": hidden | {table.managers: sees},
+    }
+    for number, (cause, rights) in enumerate(overwrites.items()):
+        channel = table.guild.create_text_channel(f"screen-{number}", overwrites=rights)
+        answer = await table.gm("campaign settings", gm_channel=channel, rolls="auto")
+        assert answer.refuses(cause), answer
+    shown = await table.gm("campaign settings")
+    assert "secrets go by DM" in shown and "Rolls: ask" in shown
 
 
-async def exported(gm):
-    return (await gm("campaign export")).files["campaign.json"]
-
-
-async def import_(gm, content, name="campaign.json"):
-    preview = await gm("campaign import", file=(name, content))
-    return preview if preview.refused else await gm.press("Import", preview)
-
-
-async def test_an_export_imports_to_an_equal_campaign_that_goes_on(table):
-    await a_rich_campaign(table)
-    state, file = table.state(), await exported(table.gm)
-    await table.gm.press("Delete", await table.gm("campaign delete"))
-    assert table.state()["characters"] == {}
-
-    await import_(table.gm, file)
-    assert table.state() == state
-    assert await exported(table.gm) == file
-    assert "resist 2 of 20" in await table.fred.press("Roll")
-
-
-async def test_an_import_never_posts_into_the_server_that_the_file_came_from(table):
-    await table.gm("campaign settings", rolls="auto")
+async def test_no_option_is_accepted_and_then_ignored(table):
     screen = await table.hide_gm_channel()
-    await table.gm("poison apply", poison="snakebite", target=table.fred)
-    await table.gm("poison apply", poison="snakebite", target=table.mira, secret=True)
-    file, other = await exported(table.gm), Server(table, "Elsewhere")
-    await table.gm("clock pause")
-    posts = len(table.posts()), len(table.posts(screen))
-
-    await import_(other.gm, gzip.compress(b"\xef\xbb\xbf" + file), "Campaign.JSON.gz")
-    await table.wait(hours=1)
-    assert (len(table.posts()), len(table.posts(screen))) == posts
-    assert "Fred" in other.posts()[-1] and "Mira" in other.dms(other.gm)[-1]
+    both = await table.gm("campaign settings", gm_channel=screen, no_gm_channel=True)
+    assert both.refuses("not both")
+    assert (await table.gm("campaign gm", remove=True)).refuses("whom")
 
 
-def with_edit(edit):
-    def edited(file):
-        campaign = json.loads(file)
-        edit(campaign)
-        return json.dumps(campaign).encode()
-
-    return edited
-
-
-def first_poison(campaign):
-    return campaign["characters"][0]["open"]["body"]["poisonings"][0]["poison"]
-
-
-@pytest.mark.parametrize(
-    ("spoil", "cause"),
-    [
-        (lambda file: file[:-20], "not a file from /campaign export"),
-        (lambda file: b'{"x":' + b"[" * 100_000, "not a file from /campaign export"),
-        (lambda file: file + b" " * 8_000_000, "8,000,000 bytes at most"),
-        (with_edit(lambda c: c.update(mithridate_campaign=2)), "newer Mithridate"),
-        (with_edit(lambda c: c["clock"].update(speed=0)), "$.clock.speed"),
-        (with_edit(lambda c: first_poison(c).update(duration={})), "time between its rolls"),
-        (with_edit(lambda c: c["characters"].append(c["characters"][0])), "same name"),
-        (with_edit(lambda c: c["characters"][0].update(owner=2**63)), "An id in that file"),
-    ],
-)
-async def test_a_bad_campaign_file_changes_nothing(table, spoil, cause):
-    await table.gm("poison apply", poison="snakebite", target=table.fred)
-    before = table.state()
-    answer = await import_(table.gm, spoil(await exported(table.gm)))
-    assert answer.refuses(cause), answer
-    assert table.state() == before
-
-
-async def test_privacy_shows_and_erases_ones_own_data(table):
-    await table.gm("campaign gm", who=table.fred)
-    await table.fred("homebrew copy", poison="ale", name="Grog")
-    await table.fred("poison apply", poison="snakebite", target=table.mira, secret=True)
-    await a_rich_campaign(table)
-    await table.fred("character rename", name="Aldric")
-    shown = await table.fred("privacy")
-    mine = json.loads(shown.files["my-data.json"])
-    assert [character["name"] for character in mine["characters"]] == ["Aldric"]
-
-    await table.fred.press("Erase", await table.fred.press("Erase my data", shown))
-    with table.database() as db:
-        tables = [
-            name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type='table'")
-        ]
-        left = str([db.execute(f"SELECT * FROM {name}").fetchall() for name in tables])
-    assert "Mira" in left and "Grog" in left
-    assert [trace for trace in (str(table.fred.id), "Fred", "Aldric") if trace in left] == []
+async def test_the_stand_in_for_a_hidden_channels_name_is_never_kept(table):
+    vault, crypt = (table.guild.create_text_channel(name) for name in ("vault", "crypt"))
+    await table.env.settle()
+    for channel in vault, crypt:
+        table.env.bot.get_channel(channel.id).name = "___hidden___"
+    assert "vault" in await table.gm("campaign create", where=vault)
+    assert "hidden" not in await table.gm.at(crypt)("campaign create")
+    assert await table.gm.suggestions("campaign export", "campaign") == ["Campaign 1", "vault"]
 
 
 async def leave(table):

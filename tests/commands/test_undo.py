@@ -1,5 +1,13 @@
 """Undo and the history."""
 
+import json
+
+import pytest
+
+from bot.game import undo_records
+from bot.game.core import limits
+from tests.commands.test_archive import exported, import_
+
 PASS, FAIL = 0, 99
 
 
@@ -148,3 +156,117 @@ async def test_undoing_one_dose_keeps_homebrew_known_that_another_has_used(table
         await table.gm("poison apply", poison="grog", target=player)
     await table.gm.press("Undo", await table.gm.choose(await table.gm("undo"), "Fred · Takes"))
     assert not (await table.mira("poison info", poison="grog")).refused
+
+
+async def test_a_roll_made_after_a_reveal_waits_when_the_reveal_is_undone(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred, secret=True)
+    await table.gm("poison reveal")
+    await table.wait(hours=1)
+    await table.fred("resist poison")
+    rolled = len(table.dice.rolled)
+    await table.gm.press("Undo", await table.gm.choose(await table.gm("undo"), "in secret"))
+    await table.wait(minutes=30)
+    (secret,) = table.state()["characters"]["Fred"][2].values()
+    assert secret.poisonings[0].rolled == 1 and len(table.dice.rolled) == rolled
+    assert "Roll" in table.dms(table.gm)[-1].buttons
+
+
+async def test_the_preview_puts_peoples_actions_first_and_names_every_character(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    await table.gm("clock advance", time="12h")
+    await table.mira("character create", name="Bryn")
+    text = (await table.gm.choose(await table.gm("undo"), "12 hours later")).text
+    assert text.index("Bryn") < text.index("Fred")
+    assert "Deletes: Bryn" in text and "Changes: Fred" in text
+
+
+async def test_the_menu_pages_through_all_that_is_kept(table):
+    await table.gm("poison apply", poison="ale", target=table.mira)
+    for _ in range(50):
+        await table.gm("clock round")
+    preview = await table.gm("undo")
+    for _ in range(2):
+        await table.gm.press("Older", preview)
+    assert preview.buttons == ["Undo", "Newer"]
+    (menu,) = (control for control in preview.controls if "options" in control)
+    await table.gm.press("Undo", await table.gm.choose(preview, menu["options"][-1]["label"]))
+    assert table.state()["characters"] == {}
+
+
+async def test_an_action_that_only_logs_a_roll_can_be_undone(table):
+    await table.fred("character create", name="Fred")
+    await table.fred("resist magic", roll=42)
+    await table.undo()
+    assert "undone" in await table.fred("history") and "Fred" in table.state()["characters"]
+
+
+async def test_the_undo_records_of_large_ticks_stay_under_their_cap(table):
+    await table.gm("campaign settings", rolls="auto")
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    file = json.loads(await exported(table.gm))
+    (fred,) = file["characters"]
+    fred["open"]["body"]["penalties"] = [{"text": "x" * 4000}] * 100
+    file["characters"] = [fred | {"id": n, "name": f"Fred {n}"} for n in range(1, 9)]
+    await import_(table.gm, json.dumps(file).encode())
+    evening = paused(table.state())
+    for _ in range(12):
+        await table.wait(hours=1)
+        with table.database() as db:
+            (size,) = db.execute("SELECT sum(length(doc)) FROM actions").fetchone()
+        assert 3_000_000 < size <= undo_records.MOST_BYTES
+    await take_back_the_idle_time(table)
+    assert table.state() == evening
+
+
+def paused(state):
+    ((scope, now, _, *rest),) = state["campaigns"]
+    return state | {"campaigns": [(scope, now, True, *rest)]}
+
+
+async def take_back_the_idle_time(table):
+    preview = await table.gm.choose(await table.gm("undo"), "nobody acted")
+    assert "Undone." in await table.gm.press("Undo", preview)
+
+
+@pytest.mark.parametrize("looks_around", [False, True])
+async def test_a_forgotten_week_is_one_choice_however_many_ticks_it_had(table, looks_around):
+    table.dice.show(then=FAIL)
+    await table.gm("character create", name="Guard", npc=True)
+    await table.gm("poison dose", poison="ale", characters="Guard")
+    await table.gm("poison adjust", rolls_left=0, lasting_every="20 minutes")
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    await table.wait(minutes=5)
+    await table.fred("character set", poison=70)
+    evening = paused(table.state())
+    await table.wait(days=5)
+    assert table.poisoning("Guard").lasting_failures > limits.UNDO + limits.PRUNE_EVERY
+    if looks_around:
+        await table.fred("history")
+        await table.gm("clock pause")
+        await table.wait(hours=3)
+        await table.mira("resist magic")
+
+    await take_back_the_idle_time(table)
+    await table.wait(days=1)
+    assert table.state() == evening
+    assert "nobody acted" not in await table.gm("undo")
+    await table.fred.press("Roll")
+    assert table.poisoning("Fred").rolled == 1
+
+
+async def test_a_short_wait_or_one_without_ticks_is_no_idle_stretch(table):
+    await table.fred("character create", name="Fred")
+    await table.wait(days=1)
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    await table.wait(minutes=89)
+    assert "nobody acted" not in await table.gm("undo")
+    await table.wait(minutes=1)
+    assert "nobody acted" in await table.gm("undo")
+
+
+async def test_a_week_that_the_bot_was_down_can_be_taken_back(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    evening = paused(table.state())
+    await table.restart(days=7)
+    await take_back_the_idle_time(table)
+    assert table.state() == evening

@@ -2,7 +2,7 @@
 
 from bot.cards.kit.card import Button, Card, Colour, File, Style, notice
 from bot.cards.kit.control import Control
-from bot.cards.kit.text import bold, escape
+from bot.cards.kit.text import bold
 from bot.engine import names, span
 from bot.engine.basics import plural
 from bot.game.actions import archive, campaigns
@@ -33,7 +33,7 @@ def _name(campaign: Campaign) -> str:
     return campaign.name or "This server's campaign"
 
 
-def settings(unit: UnitOfWork, other_readers: list[str]) -> Card:
+def settings(unit: UnitOfWork) -> Card:
     campaign = unit.campaign
     own = campaign.settings
     said = [
@@ -47,9 +47,6 @@ def settings(unit: UnitOfWork, other_readers: list[str]) -> Card:
     if unit.actor_is_gm:
         where = f"<#{campaign.gm_channel}>" if campaign.gm_channel else "none, so secrets go by DM"
         said.append(f"GM channel: {where}")
-    if other_readers:
-        who = escape(names.shorten(", ".join(dict.fromkeys(other_readers)), 500))
-        said.append(f"⚠️ Players may be able to read the GM channel, and so every secret: {who}.")
     return Card(content="\n".join(said))
 
 
@@ -86,12 +83,23 @@ def exported(filename: str, content: bytes) -> Card:
     return Card(content=said, files=[File(filename, content)])
 
 
-def confirm_import(unit: UnitOfWork, found: archive.Archive, token: int) -> Card:
-    question = (
+def confirm_import(unit: UnitOfWork, preview: archive.Preview) -> Card:
+    found = preview.archive
+    said = [
         f"The file has {plural(len(found.characters), 'character')}, "
         f"{plural(len(found.history), 'step')} of history and "
         f"{plural(len(found.gms), 'named GM')}. It replaces “{_name(unit.campaign)}” and its "
         f"{plural(len(unit.characters.roster()), 'character')}. That cannot be undone."
-    )
-    control = ImportCampaign(unit.campaign.id, token)
-    return notice(question, Button("Import", control, Style.GRAVE), colour=Colour.BAD)
+    ]
+    homebrew = {
+        "It adds this homebrew": preview.adds,
+        "Of that, these take the place of built-in poisons": preview.shadows,
+        "These clash with homebrew here, which stays as it is for new doses": preview.clashes,
+    }
+    said += [
+        f"{what}: {names.shorten(', '.join(poisons), 1000)}."
+        for what, poisons in homebrew.items()
+        if poisons
+    ]
+    control = ImportCampaign(unit.campaign.id, preview.token)
+    return notice(" ".join(said), Button("Import", control, Style.GRAVE), colour=Colour.BAD)

@@ -1,16 +1,26 @@
 """Campaigns: making and deleting them, their GMs and their settings."""
 
+import itertools
+
 from msgspec.structs import replace
 
 from bot.engine import condition, names, span
 from bot.engine.basics import Record, Refusal, within
 from bot.game.core import access, limits, roster
 from bot.game.core.output import Report
+from bot.game.core.people import Actor
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.game.delivery import outcomes
 from bot.store import campaigns, history
 from bot.store.clock import Clock
 from bot.store.records import LONGEST_ROUND, LONGEST_WAIT, Campaign, Character, Mode, Track
+from bot.store.upgrades import HIDDEN_CHANNEL
+
+
+class GmChannel(Record, frozen=True, kw_only=True):
+    id: int
+    readers: list[Actor]  # Roles and members.
+    lacking: tuple[str, ...]  # The permissions that the bot would need to post there.
 
 
 class Changes(Record, frozen=True, kw_only=True):
@@ -21,7 +31,8 @@ class Changes(Record, frozen=True, kw_only=True):
     round_length: str | None = None
     typed_dice: bool | None = None
     felt_only: bool | None = None
-    gm_channel: int | None = None  # 0: none.
+    gm_channel: GmChannel | None = None
+    no_gm_channel: bool = False
 
 
 def change_settings(unit: UnitOfWork, changes: Changes) -> None:
@@ -40,9 +51,24 @@ def change_settings(unit: UnitOfWork, changes: Changes) -> None:
         unit.characters.mark_for_review(unit.campaign.agenda)
         said = (f"{name.replace('_', ' ')} {_spelled(value)}" for name, value in given.items())
         unit.note(f"Settings: {', '.join(said)}.", Report(posted=False, override=True))
-    if changes.gm_channel is not None:
-        unit.update_campaign(gm_channel=changes.gm_channel)
+    if changes.gm_channel and changes.no_gm_channel:
+        raise Refusal("Give gm-channel or no-gm-channel, not both.")
+    if changes.gm_channel or changes.no_gm_channel:
+        unit.update_campaign(gm_channel=_checked(unit, changes.gm_channel))
         unit.output.wake_sender(*outcomes.redirect_secrets(unit.db, unit.campaign))
+
+
+def _checked(unit: UnitOfWork, channel: GmChannel | None) -> int:
+    if channel is None:
+        return 0
+    access.require_permissions(channel.lacking, "in that channel")
+    if outsiders := [each.name for each in channel.readers if not each.is_gm(unit.campaign.gms)]:
+        raise Refusal(
+            "Secrets would be posted there, and not only GMs can read it: "
+            f"{names.shorten(', '.join(outsiders), 500)}. Take View Channel away from them, "
+            "or name them with /campaign gm."
+        )
+    return channel.id
 
 
 def _spelled(value: object) -> str:
@@ -70,6 +96,14 @@ def name_gm(unit: UnitOfWork, who: int, *, remove: bool) -> None:
     gms += [] if remove else [who]
     within("The number of named GMs", len(gms), 0, limits.GMS)
     unit.update_campaign(gms=tuple(gms))
+
+
+def name_after_channel(unit: UnitOfWork, channel: str) -> str:
+    if channel != HIDDEN_CHANNEL and names.key(channel):
+        return channel[: names.LONGEST_NAME]
+    taken = {names.key(each.name) for each in campaigns.of_guild(unit.db, unit.campaign.guild)}
+    numbered = (f"Campaign {number}" for number in itertools.count(1))
+    return next(each for each in numbered if names.key(each) not in taken)
 
 
 def create(unit: UnitOfWork, scope: int, name: str) -> Campaign:
@@ -130,7 +164,8 @@ def move_characters(unit: UnitOfWork) -> list[str]:
         other.delete_character(character)
         other.make_permanent()
         unit.make_permanent()
-        history.forget(unit.db, other.campaign.id)  # An undo there would bring back a twin.
+        # An undo there would bring back a twin.
+        history.forget_up_to(unit.db, other.campaign.id, other.campaign.actions)
         name = roster.free_name(unit.characters.roster(), character.name)
         unit.characters.add(
             for_another_campaign(replace(character, name=name), unit.now - other.now)

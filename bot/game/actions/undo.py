@@ -1,90 +1,23 @@
 """Undo: putting characters, the clock, settings and homebrew back as they were."""
 
-from dataclasses import dataclass
-from functools import cached_property
-
 from msgspec import Raw, json
 from msgspec.structs import replace
 
-from bot.engine import names
-from bot.engine.basics import Refusal, plural
-from bot.game.actions import clock, homebrew
-from bot.game.core import access, roster
+from bot.engine.basics import Refusal
+from bot.game.actions import homebrew
+from bot.game.actions.undo_plan import Plan, taken_back, with_secrets_of
+from bot.game.core import roster
 from bot.game.core.output import PendingEntry, Report
 from bot.game.core.track_ref import TrackRef, tracks
 from bot.game.core.unit_of_work import UnitOfWork
-from bot.store import characters, history
+from bot.store import characters, drafts, history
 from bot.store import homebrew as stored_homebrew
-from bot.store.entries import EVERYONE, GMS, Entry
+from bot.store.entries import EVERYONE, Named
 from bot.store.history import Action
-from bot.store.records import Character
+from bot.store.notices import Undone
+from bot.store.records import OPEN, Character
 
-_CHOICES = 25
 _NAMED = 3  # Steps that the notice spells out.
-
-
-@dataclass
-class Plan:
-    action: Action
-    later: list[Action]
-    characters: dict[int, Character | None]  # As each is to be again.
-    secrets_only: bool
-    entries: dict[int, Entry]  # By row of history.
-
-    @cached_property
-    def rolled(self) -> set[tuple[int, int]]:
-        """The characters and tracks that lose a roll."""
-        made = (
-            each for each in self.entries.values() if each.rolled and not each.rolled.roll.plain
-        )
-        return {(entry.character, entry.track) for entry in made}
-
-    @property
-    def last_entry(self) -> int:
-        """Changes if more has happened that the undo would reverse."""
-        return max(self.entries, default=0)
-
-
-def choices(unit: UnitOfWork) -> list[tuple[int, Entry]]:
-    return history.undoable(unit.db, unit.campaign.id, _CHOICES, people_only=False)
-
-
-def plan(unit: UnitOfWork, number: int | None) -> Plan:
-    access.require_gm(unit, "undo")
-    db, campaign = unit.db, unit.campaign.id
-    if number is None:
-        latest = history.undoable(db, campaign, 1, people_only=True) or choices(unit)
-        if not latest:
-            raise Refusal("There is nothing to undo.")
-        number = latest[0][0]
-    action, *later = history.actions_since(db, campaign, number) or [Action(0)]
-    if action.number != number or not number:
-        raise Refusal("That has been undone already, or is too long ago.")
-
-    sources = _taken_back(action, later)
-    before = {id: doc for each in reversed(sources) for id, doc in each.characters.items()}
-    # Taking back a secret must not take back what the players have seen since.
-    secrets_only = action.secret and not any(
-        each.reveals and before.keys() & each.characters for each in later
-    )
-    resets = {each.number for each in later if action.settings and each.settings}
-
-    homebrew_only = {each.number for each in later if each.homebrew and not each.characters}
-
-    def reversed_too(of: int, entry: Entry) -> bool:
-        if of in homebrew_only:  # Homebrew is the server's, and on no campaign's clock.
-            return False
-        if of == number or action.clock or (of in resets and not entry.character):
-            return True
-        return entry.character in before and (entry.audience == GMS or not secrets_only)
-
-    entries = {
-        row: entry
-        for row, of, entry in history.since(db, campaign, number)
-        if reversed_too(of, entry)
-    }
-    restored = {id: characters.decode(doc) for id, doc in before.items()}
-    return Plan(action, later, restored, secrets_only, entries)
 
 
 def undo(unit: UnitOfWork, planned: Plan) -> None:
@@ -94,6 +27,7 @@ def undo(unit: UnitOfWork, planned: Plan) -> None:
         _restore_homebrew(unit, action)
     _restore_campaign(unit, planned)
     _announce(unit, planned)
+    _withdraw_offers(unit, planned)
     for id, before in planned.characters.items():
         _restore(unit, id, before, planned)
     for id in planned.characters:
@@ -109,14 +43,16 @@ def undo(unit: UnitOfWork, planned: Plan) -> None:
             history.record(unit.db, unit.campaign.id, trimmed)
 
 
-def _taken_back(action: Action, later: list[Action]) -> list[Action]:
-    """Turning the clock back takes with it all that has happened since."""
-    return [action, *later] if action.clock else [action]
+def _withdraw_offers(unit: UnitOfWork, planned: Plan) -> None:
+    offers = [offer for entry in planned.entries.values() for offer in entry.offers]
+    for offer in offers:
+        unit.output.close_ask(offer.token)
+    drafts.delete_any(unit.db, unit.campaign.id, (offer.token for offer in offers))
 
 
 def _restore_campaign(unit: UnitOfWork, planned: Plan) -> None:
     action = planned.action
-    sources = _taken_back(action, planned.later)
+    sources = taken_back(action, planned.later)
     if settings := next((each.settings for each in sources if each.settings), None):
         unit.update_campaign(settings=settings)
     if action.clock:
@@ -145,24 +81,14 @@ def _trimmed(later: Action, planned: Plan) -> Action:
     for id in planned.characters.keys() & snapshots:
         snapshot = characters.decode(snapshots.pop(id))
         if planned.secrets_only and not later.secret and snapshot:
-            snapshots[id] = Raw(json.encode(_with_secrets_of(planned.characters[id], snapshot)))
+            snapshots[id] = Raw(json.encode(with_secrets_of(planned.characters[id], snapshot)))
     return replace(
         later, characters=snapshots, settings=None if action.settings else later.settings
     )
 
 
-def _with_secrets_of(before: Character | None, current: Character) -> Character | None:
-    if current.hidden:
-        return before
-    return replace(current, secrets=before.secrets if before and not current.open.body.dead else {})
-
-
 def _restore(unit: UnitOfWork, id: int, before: Character | None, planned: Plan) -> None:
-    current, secrets_only = unit.characters.find(id), planned.secrets_only
-    if secrets_only and current:
-        before = _with_secrets_of(before, current)
-    elif secrets_only and not (before and before.hidden):
-        return  # Deleted in the open since.
+    current = unit.characters.find(id)
     if before is None:
         if current:
             unit.delete_character(current)
@@ -178,7 +104,9 @@ def _restore(unit: UnitOfWork, id: int, before: Character | None, planned: Plan)
             waiting.remove(ask.token)  # Nobody has answered it since, so it just stays.
             continue
         ref.update_track(ask=None)
-        if (id, ref.secret) in planned.rolled:
+        # A secret that has been revealed since made its later rolls on the open track.
+        rolled_on = ref.secret if current and ref.secret in current.tracks else OPEN
+        if not planned.rolled.isdisjoint([(id, ref.secret), (id, rolled_on)]):
             ref.update_track(undone_until=unit.now)
     for token in waiting:
         unit.output.close_ask(token)
@@ -206,11 +134,11 @@ def _announce(unit: UnitOfWork, planned: Plan) -> None:
             Report(posted=False, private=True, override=True),
         )
         return
-    who = names.shorten(", ".join(dict.fromkeys(e.name for e in seen if e.name)), 300)
-    said = f"The GM has undone {plural(len(seen), 'step')}" + (f" for {who}." if who else ".")
-    if planned.action.clock:
-        said += f" The clock is back at {clock.reading(unit.now)}."
-    unit.note(said, Report(override=True))
+    about = {e.character: Named(e.character, e.name, e.owner) for e in seen if e.name}
+    notice = Undone(len(seen), unit.now if planned.action.clock else None)
+    unit.tell(notice, Report(override=True), list(about.values()))
     for entry in seen[:_NAMED]:
-        struck = replace(entry, character=0, undone=True)
+        struck = replace(entry, character=0, undone=True, offers=())
         unit.output.add(PendingEntry(struck, Report(logged=False), unit.channel))
+    if planned.stretch:
+        unit.note("The clock is paused until the GM resumes it.", Report(logged=False))

@@ -12,3 +12,11 @@ CREATE TABLE boards (
     check_at INTEGER  -- When it may next differ from what the players can see.
 );
 CREATE INDEX boards_by_check ON boards (check_at) WHERE check_at IS NOT NULL;
+
+-- For each campaign, the time since a person last acted, and the last long such time before it.
+CREATE TABLE stretches (
+    campaign INTEGER NOT NULL REFERENCES campaigns ON DELETE CASCADE,
+    ended INTEGER NOT NULL,
+    doc BLOB NOT NULL,
+    PRIMARY KEY (campaign, ended)
+) WITHOUT ROWID;
