@@ -99,7 +99,7 @@ def first_poison(campaign):
         (with_edit(lambda c: body(c).update(penalties=[{"text": "x"}] * 5000)), "100 penalties"),
         (with_edit(lambda c: c["history"][0].update(events=[])), "history is empty"),
         (with_edit(lambda c: c.update(charcters=[])), "“charcters”, which I do not know"),
-        (with_edit(lambda c: c.update(clock=[])), "$.clock is not one that can stand there"),
+        (with_edit(lambda c: c.update(clock=[])), "$.clock must be named values"),
         (with_edit(lambda c: c.pop("clock")), "lacks “clock”"),
         (lambda file: file.decode().encode("utf-16"), "UTF-8"),
     ],

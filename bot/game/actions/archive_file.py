@@ -29,7 +29,14 @@ _FAULTS = {
     r"Expected `\w+` <= (.*)": r"must be at most \1",
     r"Expected `\w+` >= (.*)": r"must be at least \1",
     r"Expected `\w+` of length <= (.*)": r"can have a length of \1 at most",
-    r"(Expected|Invalid|Number|Integer) .*": "is not one that can stand there",
+    r"Expected `int\b.*, got .*": "must be a whole number",
+    r"Expected `float\b.*, got .*": "must be a number",
+    r"Expected `str\b.*, got .*": "must be text",
+    r"Expected `bool\b.*, got .*": "must be true or false",
+    r"Expected `array\b.*, got .*": "must be a list in [ ]",
+    r"Expected `object\b.*, got .*": "must be named values in { }",
+    r"Invalid (?:enum )?value (.*)": r"cannot be \1",
+    r"(Expected|Invalid|Number|Integer) .*": "is out of range",
     r"(.*)": r"is wrong: \1",
 }
 
