@@ -66,7 +66,7 @@ def poisons():
     ]
     for poison in built_in().values():
         victim = exposed(poison)
-        found = odds.calculate(odds.stakes(victim, victim.body.poisonings[0], 0))
+        found = odds.calculate(odds.input_for(victim, victim.body.poisonings[0], 0))
         cells = [
             poison.name,
             signed(poison.resist_penalty),

@@ -4,6 +4,7 @@ import json
 import random
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from msgspec.structs import asdict
@@ -11,10 +12,11 @@ from msgspec.structs import asdict
 from bot.cards.kit import text
 from bot.cards.posts import wording
 from bot.cards.views import odds as odds_cards
-from bot.engine import odds, poisoning, span, targets
+from bot.engine import exposure, odds, span, targets
 from bot.engine.basics import Refusal, within
 from bot.engine.body import Victim
 from bot.engine.course import succeed
+from bot.engine.dice import RollDie, middle_face
 from bot.engine.events import Event, Felt, Hurt, Rolled
 from bot.engine.levels import LEVELS
 from bot.engine.poison import Poison
@@ -38,7 +40,7 @@ def _poison(given: Namespace) -> Poison:
     return catalogue.find(" ".join(given.poison), catalogue.with_homebrew(homebrew))
 
 
-def _exposed(given: Namespace) -> Victim:
+def _exposed(given: Namespace, roll_die: RollDie) -> Victim:
     poison = _poison(given)
     sheet = (
         Sheet()
@@ -48,17 +50,17 @@ def _exposed(given: Namespace) -> Victim:
         .with_vital(Vital.RED_LIMIT, given.red_limit)
         .with_tolerance(poison.name, given.tolerant)
     )
-    dose = poisoning.Dose(given.servings, given.injected, given.recent)
-    return poisoning.expose(Victim(sheet), poison, dose, 0)[0]
+    dose = exposure.Dose(given.servings, given.injected, given.recent)
+    return exposure.expose(Victim(sheet), poison, dose, 0, roll_die)[0]
 
 
-def play(victim: Victim, dice: Iterable[int]) -> Iterator[Turn]:
+def play(victim: Victim, dice: Iterable[int], roll_die: RollDie = middle_face) -> Iterator[Turn]:
     """Each roll with what followed from it, until the rolls or the dice run out."""
     for die in dice:
         roll = targets.next_roll(victim)
         if roll is None:
             return
-        victim, events = resolve(victim, roll, die)
+        victim, events = resolve(victim, roll, die, roll_die)
         yield roll, events, victim
 
 
@@ -73,8 +75,11 @@ def _dice(given: Namespace) -> Iterable[int]:
 
 
 def simulate(given: Namespace) -> str:
-    start = _exposed(given)
-    turns = list(play(start, _dice(given)))
+    # Damage and time dice have a source of their own, so that they never change the resist rolls.
+    unseeded = given.rolls is None and given.seed is None
+    roll_die = partial(random.Random(None if unseeded else f"dice {given.seed}").randint, 1)
+    start = _exposed(given, roll_die)
+    turns = list(play(start, _dice(given), roll_die))
     end = turns[-1][2] if turns else start
     outcome = "dying" if end.body.dying else "unfinished" if targets.next_roll(end) else "clear"
     damage = sum(e.damage for _, events, _ in turns for e in events if isinstance(e, Hurt))
@@ -107,9 +112,9 @@ def _as_json(before: Victim, roll: Roll, events: list[Event], after: Victim) -> 
 
 
 def exact_odds(given: Namespace) -> str:
-    victim = _exposed(given)
+    victim = _exposed(given, middle_face)
     running = victim.body.poisonings[0]
-    found = odds.calculate(odds.stakes(victim, running, 0))
+    found = odds.calculate(odds.input_for(victim, running, 0))
     if not given.json:
         title = f"{running.poison.name} at Resist Poison {given.resist_poison}"
         return "\n".join([title, *map(text.plain, odds_cards.lines(found))])

@@ -1,8 +1,8 @@
 """All that has happened to a character: poisonings, penalties, wounds and consciousness."""
 
-from typing import Any
+from typing import Annotated, TypedDict, Unpack
 
-from msgspec import field
+from msgspec import Meta, field
 from msgspec.structs import replace
 
 from bot.engine.basics import Count, Name, Number, Record, Text, Time
@@ -13,6 +13,14 @@ from bot.engine.poison import Poison
 from bot.engine.roll import RollKind
 from bot.engine.sheet import LabelledEnum, Resist, Sheet, Stat, Vital
 from bot.engine.span import ROUND
+
+
+class Cover(Record, frozen=True):
+    """What only GMs know of a poisoning that runs under a cover name."""
+
+    id: Annotated[int, Meta(ge=0)]
+    real_name: Name
+    tolerant: bool = False  # As at the dose, so that adding a tolerance tests no guess.
 
 
 class Poisoning(Record, frozen=True):
@@ -27,6 +35,26 @@ class Poisoning(Record, frozen=True):
     recent: bool = False
     modifier: Number = 0
     holds: bool = False  # It stops after its first roll, until the GM sets the pace.
+    last_level: Level | None = None  # The level that was felt last.
+    last_entry: Level | None = None  # Which of the poison's own levels was felt last.
+    remedies_used: tuple[Name, ...] = ()
+    cover: Cover | None = None  # With one, `poison.name` is the cover name.
+
+    @property
+    def real_name(self) -> str:
+        return self.cover.real_name if self.cover else self.poison.name
+
+    @property
+    def known_resists(self) -> int:
+        """The number of Active Resists as the players are told it: 0 under a cover."""
+        return 0 if self.cover else self.active_resists
+
+    @property
+    def remedy_modifier(self) -> int:
+        used = self.remedies_used
+        return (
+            sum(each.modifier for each in self.poison.remedies if each.name in used) if used else 0
+        )
 
     @property
     def is_lasting(self) -> bool:
@@ -61,7 +89,9 @@ class Penalty(Standing, frozen=True, kw_only=True):
     red: Count = 0
     slow_red: Count = 0
     crippling_on_waking: bool = False
-    grim: bool = False
+    never_automatic: bool = field(default=False, name="grim")  # Only a GM's own pick gives it.
+    condition: Name = ""  # Set on one that is renewed, not added again. See `menus.CONDITIONS`.
+    at_least_until: Time | None = None  # It ends with its poison or then, whichever is later.
 
 
 class OpenTier(Standing, frozen=True, kw_only=True):
@@ -71,8 +101,10 @@ class OpenTier(Standing, frozen=True, kw_only=True):
     tier: Tier
     called: RollKind | None = None
     asks_damage: bool = False
-    chosen: bool = False
+    chosen: bool = False  # By the GM, or by the poison's own entry for the level.
     picked: tuple[Name, ...] = ()
+    red_given: bool = False  # The Red that Lethal asks for has been dealt, or waived.
+    poison_gone: bool = False  # So a later poisoning of that name is not the one that it came from.
 
 
 class Call(Record, frozen=True):
@@ -84,6 +116,7 @@ class Call(Record, frozen=True):
     modifier: Number = 0
     failure: Count = 0
     excused_red: Count = 0  # What the GM has picked for the same failure does not count.
+    level: Level | None = None  # The level that gave the modifier.
 
 
 class Unconscious(Record, frozen=True):
@@ -91,6 +124,7 @@ class Unconscious(Record, frozen=True):
     modifier: Number = 0
     tries: Count = 0
     last_revival: Time | None = None
+    level: Level | None = None  # The level that gave the modifier.
 
 
 class Stun(Record, frozen=True):
@@ -122,6 +156,7 @@ class Body(Record, frozen=True):
     failures: Count = 0
     last_felt: dict[Name, Time] = {}
     red_at_limit: bool = False  # For a secret: its latest Red has called for Death already.
+    felt_under_cover: dict[Name, Time] = {}  # As `last_felt`, by real name, and for GMs alone.
 
     @property
     def condition(self) -> Condition:
@@ -137,6 +172,23 @@ class Body(Record, frozen=True):
 
     def unchosen(self, at: int) -> list[OpenTier]:
         return [each for each in self.tiers if not each.chosen and each.stands(at)]
+
+
+class _BodyChanges(TypedDict, total=False):
+    poisonings: tuple[Poisoning, ...]
+    calls: tuple[Call, ...]
+    tiers: tuple[OpenTier, ...]
+    penalties: tuple[Penalty, ...]
+    damage: int
+    red: int
+    unconscious: Unconscious | None
+    dying: Call | None
+    dead: bool
+    stun: Stun | None
+    failures: int
+    last_felt: dict[str, int]
+    red_at_limit: bool
+    felt_under_cover: dict[str, int]
 
 
 class Victim(Record, frozen=True):
@@ -168,9 +220,11 @@ class Victim(Record, frozen=True):
         return any(body.unconscious for body in self.bodies)
 
     def penalties(self, at: int, call: Call | None = None) -> list[Penalty]:
-        """Those that stand. A called roll never takes what was picked for its own failure."""
+        """Those that stand. A called roll never takes what the GM picked for its own failure."""
         excused = call.failure if call and call.failure else None
-        own = [p for p in self.body.penalties if p.stands(at) and p.failure != excused]
+        own = [
+            p for p in self.body.penalties if p.stands(at) and (p.failure != excused or p.condition)
+        ]
         return (
             [p for p in self.open_body.penalties if p.stands(at)] + own if self.open_body else own
         )
@@ -182,10 +236,10 @@ class Victim(Record, frozen=True):
     def red_limit(self, at: int) -> int:
         sheet = self.sheet
         if any(Stat.FORTITUDE in penalty.lowers for penalty in self.penalties(at)):
-            sheet = sheet.with_stat(Stat.FORTITUDE, 1)
+            sheet = sheet.with_score(Stat.FORTITUDE, 1)
         return sheet.vital(Vital.RED_LIMIT)
 
-    def with_body(self, **changes: Any) -> "Victim":
+    def with_body(self, **changes: Unpack[_BodyChanges]) -> "Victim":
         return Victim(self.sheet, replace(self.body, **changes), self.open_body, self.round_length)
 
     def with_poisoning(self, old: Poisoning, new: Poisoning) -> "Victim":

@@ -39,7 +39,9 @@ class Tier(LabelledEnum):
     LETHAL = "lethal"
 
 
-class Feeling(Record, frozen=True):
+class LevelRules(Record, frozen=True):
+    """What the book does to a character who feels a level."""
+
     tier: Tier | None = None
     hours: int | None = None  # None: until the poison is gone.
     roll: RollKind | None = None
@@ -49,6 +51,6 @@ class Feeling(Record, frozen=True):
 
 
 LEVELS = tuple(Level)
-FEELINGS = {
-    level: msgspec.convert(data.read("tables")["levels"][level.slug], Feeling) for level in Level
+LEVEL_RULES = {
+    level: msgspec.convert(data.read("tables")["levels"][level.slug], LevelRules) for level in Level
 }

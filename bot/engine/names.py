@@ -9,9 +9,11 @@ from hashlib import blake2b
 from bot.engine.basics import Refusal
 
 LONGEST_NAME = 80
+DASHES = str.maketrans("−–—\u2010\u2011", "-----")
 
 _JOINERS = "\u200c\u200d"  # Emoji and several scripts need these two.
 _IGNORED = re.compile(rf"[\s_'’‘\-\u2010-\u2015−{_JOINERS}\ufe0f]")
+_QUOTES = str.maketrans("“”„‟«»", '"' * 6, "\u201a\u201b\u02bc")
 
 
 def printable(text: str) -> str:
@@ -46,24 +48,38 @@ def shorten(text: str, longest: int) -> str:
 
 
 def key(name: str) -> str:
-    """What is left of a name when case, spaces, hyphens and Unicode form are set aside."""
+    """What is left of a name when case, spaces, hyphens and the style of quotes are set aside."""
     return _key(name[: 4 * LONGEST_NAME])  # No name is that long, and the cache must stay small.
 
 
 @lru_cache(maxsize=4096)
 def _key(name: str) -> str:
+    return _folded(name).translate(_QUOTES)
+
+
+def _folded(name: str) -> str:
+    """Tags are made from this and are stored, so it must never change."""
     return _IGNORED.sub("", unicodedata.normalize("NFKC", printable(name)).casefold())
+
+
+def search_key(name: str) -> str:
+    """The key without accents. It only suggests: Zoe and Zoë are still two names."""
+    letters = key(name)
+    if letters.isascii():
+        return letters
+    return "".join(c for c in unicodedata.normalize("NFD", letters) if not unicodedata.combining(c))
 
 
 def tag(name: str) -> int:
     """A number that stands for a name where there is little room, as in a button's id."""
-    return int.from_bytes(blake2b(key(name).encode(), digest_size=6).digest())
+    folded = _folded(name[: 4 * LONGEST_NAME])
+    return int.from_bytes(blake2b(folded.encode(), digest_size=6).digest())
 
 
 def unknown(what: str, typed: str, names: Iterable[str]) -> Refusal:
     from rapidfuzz import process  # Only a typo pays for this import.
 
     typed = shorten(typed, LONGEST_NAME)
-    close = process.extract(typed, list(names), processor=key, limit=3, score_cutoff=70)
+    close = process.extract(typed, list(names), processor=search_key, limit=3, score_cutoff=70)
     hint = f" Did you mean {' or '.join(name for name, _, _ in close)}?" if close else ""
     return Refusal(f"There is no {what} called “{typed}”.{hint}")

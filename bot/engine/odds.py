@@ -6,17 +6,20 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from bot.engine import targets
-from bot.engine.basics import Record
+from bot.engine import dice, targets
+from bot.engine.basics import Record, Refusal
 from bot.engine.body import Call, Poisoning, Victim
 from bot.engine.course import Course, called_for, fail, own_penalties, succeed
 from bot.engine.levels import LEVELS, Level
 from bot.engine.poison import Poison
 from bot.engine.roll import CRITICAL_SUCCESS, MODIFIERS, RollKind, passing_faces
+from bot.engine.sheet import Resist
 
 # A course less likely than this is dropped. That bounds the work, and all of them together stay
 # far below the ninth decimal place.
 NEGLIGIBLE = 1e-17
+# The most states that one calculation goes through, counting each again at every roll.
+MOST_STATES = 1_000_000
 _PER_RED = MODIFIERS["Red"]
 
 
@@ -48,7 +51,7 @@ class Odds(Record, frozen=True):
     levels: tuple[tuple[float, ...], ...]  # Before the first roll and after each, among the living.
 
 
-def stakes(victim: Victim, poisoning: Poisoning, at: int) -> OddsInput:
+def input_for(victim: Victim, poisoning: Poisoning, at: int) -> OddsInput:
     """The character as they are now: standing penalties are taken to last, and none to be added."""
     fresh = replace(
         poisoning, course=Course(poisoning.course.level), rolled=0, active_resists=1, due=at
@@ -56,15 +59,16 @@ def stakes(victim: Victim, poisoning: Poisoning, at: int) -> OddsInput:
     bare = victim.with_poisoning(poisoning, fresh).with_body(red=0)
     poison = targets.roll_for(bare, at, fresh)
     knockout = targets.roll_for(bare, at, Call(RollKind.KNOCKOUT, at))
+    primal = targets.plain_roll(bare, RollKind.PRIMAL_NATURE, at)
     calls = [call for call in victim.body.calls if call.poison == poisoning.poison.name]
     return OddsInput(
         poisoning.poison,
         poisoning.course,
         rolls_left=poisoning.active_resists - poisoning.rolled,
         lasting_failures=poisoning.lasting_failures,
-        resist_poison=None if poison.doomed else poison.target,
-        resist_knockout=None if knockout.doomed else knockout.target,
-        resist_primal=targets.plain_roll(bare, RollKind.PRIMAL_NATURE, at).target,
+        resist_poison=None if poison.fails_automatically else poison.target,
+        resist_knockout=None if knockout.fails_automatically else knockout.target,
+        resist_primal=primal.plus(*targets.treatment_terms(poisoning)).target,
         red=victim.body.red,
         red_limit=victim.red_limit(at) - bare.red,
         awake=not victim.is_unconscious,
@@ -83,12 +87,12 @@ class _Node:
     awake: float = 0.0
     # The chance of success and where it leads; where failure leads, its chances of a failed Death
     # and a failed Knockout, and its damage. Worked out once, however often the state comes up.
-    fork: "tuple[float, _Node, _Node, float, float, int] | None" = None
+    fork: "tuple[float, _Node, _Node, float, float, float] | None" = None
 
 
 class _Walk:
-    def __init__(self, stakes: OddsInput) -> None:
-        self.stakes = stakes
+    def __init__(self, given: OddsInput) -> None:
+        self.given = given
         self.nodes: dict[tuple[Course, int], _Node] = {}
 
     def node(self, course: Course, red: int) -> _Node:
@@ -96,31 +100,31 @@ class _Walk:
             (course, red), _Node(course, red)
         )
 
-    def fork(self, node: _Node) -> tuple[float, _Node, _Node, float, float, int]:
-        stakes, course = self.stakes, node.course
-        modifier = course.drift + self.penalty(course, node.red, on_poison=True)
-        after, first, each = fail(stakes.poison, course)
-        red = node.red + first.red + each.red
+    def fork(self, node: _Node) -> tuple[float, _Node, _Node, float, float, float]:
+        given, course = self.given, node.course
+        modifier = course.drift + self.penalty(course, node.red, Resist.POISON)
+        after, hits = fail(given.poison, course)
+        red = node.red + hits.red
         failed = self.node(after, red)
-        call = called_for(course.level, red_reaches_limit=node.red < red >= stakes.red_limit)
+        call = called_for(course.level, red_reaches_limit=node.red < red >= given.red_limit)
         node.fork = (
-            _chance(stakes.resist_poison, modifier),
+            _chance(given.resist_poison, modifier),
             self.node(succeed(course), node.red),
             failed,
             *self.risks(failed, *call),
-            first.damage + each.damage,
+            sum(dice.average(hit.damage) for hit in hits),
         )
         return node.fork
 
-    def penalty(self, course: Course, red: int, *, on_poison: bool = False) -> int:
-        return sum(own_penalties(self.stakes.poison, course, on_poison=on_poison)) + _PER_RED * red
+    def penalty(self, course: Course, red: int, resist: Resist) -> int:
+        return sum(own_penalties(self.given.poison, course, resist)) + _PER_RED * red
 
     def risks(self, node: _Node, kind: RollKind | None, modifier: int) -> tuple[float, float]:
         """The chances that a called roll is a failed Death, and a failed Knockout."""
         if kind is None:
             return 0.0, 0.0
-        modifier += self.penalty(node.course, node.red)
-        risk = 1 - _chance(self.stakes.resist_knockout, modifier)
+        modifier += self.penalty(node.course, node.red, Resist.KNOCKOUT)
+        risk = 1 - _chance(self.given.resist_knockout, modifier)
         return (risk, 0.0) if kind is RollKind.DEATH else (0.0, risk)
 
 
@@ -128,19 +132,26 @@ def _chance(target: int | None, modifier: int) -> float:
     return passing_faces(CRITICAL_SUCCESS if target is None else target + modifier) / 100
 
 
-def calculate(stakes: OddsInput) -> Odds:
+def calculate(given: OddsInput) -> Odds:
     """Waking needs no model: Knockout is counted once, and nothing else depends on being awake."""
-    walk = _Walk(stakes)
-    start = walk.node(stakes.course, stakes.red)
-    dying, knocked_out = walk.risks(start, *(stakes.call or (None, 0)))
-    knocked_out *= stakes.awake
+    walk = _Walk(given)
+    start = walk.node(given.course, given.red)
+    dying, knocked_out = walk.risks(start, *(given.call or (None, 0)))
+    knocked_out *= given.awake
     worst_felt = [0.0] * len(LEVELS)
-    worst_felt[stakes.course.worst or 0] = dying
+    worst_felt[given.course.worst or 0] = dying
     damage = 0.0
-    living = [(start, 1 - dying, stakes.awake * (1 - dying - knocked_out))]
+    living = [(start, 1 - dying, given.awake * (1 - dying - knocked_out))]
     levels = []
 
-    for _ in range(stakes.rolls_left):
+    states = 0
+    for _ in range(given.rolls_left):
+        states += len(living)
+        if states > MOST_STATES:
+            raise Refusal(
+                f"Exact odds go through {MOST_STATES:,} states at most, and this poison has more. "
+                "Fewer Active Resists, or Red at fewer of its levels, would do."
+            )
         reached: list[_Node] = []
         by_level = [0.0] * len(LEVELS)
         for node, alive, awake in living:
@@ -180,15 +191,15 @@ def calculate(stakes: OddsInput) -> Odds:
             continue
         worst_felt[node.course.worst] += alive
         survivors += alive
-        target = stakes.resist_primal + walk.penalty(node.course, node.red)
-        lasting_rolls += alive * _expected_lasting_rolls(target, stakes.lasting_failures)
-    lasting_damage = (lasting_rolls - survivors) * stakes.poison.lasting.damage
+        target = given.resist_primal + walk.penalty(node.course, node.red, Resist.PRIMAL_NATURE)
+        lasting_rolls += alive * _expected_lasting_rolls(target, given.lasting_failures)
+    lasting_damage = (lasting_rolls - survivors) * dice.average(given.poison.lasting.damage)
     return Odds(
         never_fails,
         knocked_out,
         dying,
         tuple(worst_felt),
-        lasting_rolls * stakes.lasting_interval,
+        lasting_rolls * given.lasting_interval,
         lasting_damage,
         damage + lasting_damage,
         (*levels, tuple(at_end[level] for level in LEVELS)),

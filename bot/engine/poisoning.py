@@ -1,174 +1,138 @@
-"""A poisoning from exposure, through Active Resists and the lasting effect, until it is gone."""
+"""A running poisoning: its Active Resists, its lasting effect, remedies, and its end."""
 
 from msgspec.structs import replace
 
-from bot.engine import condition
-from bot.engine.basics import Record, Refusal, within
-from bot.engine.body import Call, OpenTier, Poisoning, Victim
-from bot.engine.course import Course, called_for, fail, succeed
-from bot.engine.events import Continues, Event, Exposed, Felt, Gone, Lingers, Step, Struck
-from bot.engine.levels import FEELINGS, Level
-from bot.engine.names import key
-from bot.engine.poison import MOST_ACTIVE_RESISTS, NO_EFFECT, Poison
-from bot.engine.span import DAY, HOUR, Span
-
-RECENTLY = 7 * DAY
-MOST_SERVINGS = 1000
+from bot.engine import condition, dice, failure
+from bot.engine.basics import Refusal, bounded, later, within
+from bot.engine.body import Poisoning, Victim
+from bot.engine.course import own_penalties, succeed
+from bot.engine.dice import RollDie
+from bot.engine.events import Continues, Gone, Lingers, Step, TimedPenalty, Treated
+from bot.engine.levels import LEVELS, Level
+from bot.engine.poison import MOST_ACTIVE_RESISTS
+from bot.engine.sheet import Resist
 
 
-class Dose(Record, frozen=True):
-    servings: int = 1
-    injected: bool = False
-    recent: bool | None = None  # None: go by when it was last felt.
-    delay: Span | None = None
-    holds: bool = False
-
-
-def expose(victim: Victim, poison: Poison, dose: Dose, at: int) -> Step:
-    body = victim.body
-    within("Servings", dose.servings, 1, MOST_SERVINGS)
-    running = body.poisoning(poison.name)
-    joins = running is not None and not running.is_lasting
-    if running and joins:
-        new = replace(
-            running,
-            servings=within("Servings in all", running.servings + dose.servings, 1, MOST_SERVINGS),
-            injected=running.injected or dose.injected,
-        )
-    else:
-        mechanics = replace(poison, aliases=(), description="", source="", notes="")
-        poison = running.poison if running else mechanics
-        course = Course(poison.immediate_effect)
-        if running:  # Its penalties stay, and the First Effect does not hit again.
-            course = replace(course, worst=running.course.worst, stacks=running.course.stacks)
-        last_felt = body.last_felt.get(key(poison.name)[:100])
-        onset = dose.delay or poison.onset or Span()
-        new = Poisoning(
-            poison,
-            course,
-            due=victim.dated(at) + onset.length(victim.round_length),
-            active_resists=poison.active_resists,
-            servings=dose.servings,
-            injected=dose.injected,
-            recent=bool(running) or (last_felt is not None and at - last_felt <= RECENTLY),
-            holds=dose.holds,
-        )
-    if dose.recent is not None:
-        new = replace(new, recent=dose.recent)
-    if running:
-        victim = victim.with_poisoning(running, new)
-    else:
-        victim = victim.with_body(poisonings=(*body.poisonings, new))
-    name, duration, level = new.poison.name, new.poison.duration, new.course.level
-    return victim, [
-        Exposed(name, level, new.servings, new.active_resists, duration, new.due, joins)
-    ]
-
-
-def active_resist(victim: Victim, poisoning: Poisoning, success: bool) -> Step:
-    poison, at = poisoning.poison, poisoning.due
-    victim, red = _seep(victim, poison.name)
+def active_resist(victim: Victim, poisoning: Poisoning, success: bool, roll_die: RollDie) -> Step:
+    name, at = poisoning.poison.name, poisoning.due
+    victim, red = _take_slow_red(victim, name)
     if success:
-        course = succeed(poisoning.course)
-        victim, events = condition.wound(victim, 0, red, at, poison.name)
+        after = replace(poisoning, course=succeed(poisoning.course))
+        victim, events = condition.wound(victim, 0, red, at, name)
     else:
-        victim, course, events = _failure(victim, poisoning, red)
-    after = replace(poisoning, course=course, rolled=poisoning.rolled + 1)
-    victim, onward = _schedule(victim.with_poisoning(poisoning, after), after, at)
+        victim, after, events = failure.feel(victim, poisoning, red, roll_die)
+    after = replace(after, rolled=poisoning.rolled + 1)
+    victim, onward = _schedule(victim, poisoning, after, at)
     return victim, events + onward
 
 
-def _failure(victim: Victim, poisoning: Poisoning, red: int) -> tuple[Victim, Course, list[Event]]:
-    poison, at, felt = poisoning.poison, poisoning.due, poisoning.course.level
-    course, first, each = fail(poison, poisoning.course)
-    events: list[Event] = [Felt(felt)]
-    if first != NO_EFFECT:
-        events.append(Struck(first, first=True))
-    if each != NO_EFFECT:
-        events.append(Struck(each))
-    red += first.red + each.red
-    victim, wounds = condition.hurt(victim, first.damage + each.damage, red, at)
-    events += wounds
-
-    failure = victim.body.failures + 1
-    at_limit = condition.reaches_red_limit(victim, red, at)
-    kind, modifier = called_for(felt, red_reaches_limit=at_limit)
-    if kind:
-        victim, called = condition.call(victim, Call(kind, at, poison.name, modifier, failure))
-        events += called
-
-    body, feeling = victim.body, FEELINGS[felt]
-    if feeling.tier is None:
-        return victim.with_body(failures=failure), course, events
-    reaction = OpenTier(
-        level=felt,
-        tier=feeling.tier,
-        poison=poison.name,
-        until=at + feeling.hours * HOUR if feeling.hours else None,
-        failure=failure,
-        called=kind,
-        asks_damage=first.asks_damage or each.asks_damage,
-    )
-    recently = {name: when for name, when in body.last_felt.items() if at - when <= RECENTLY}
-    victim = victim.with_body(
-        failures=failure,
-        tiers=(*body.tiers, reaction),
-        last_felt=recently | {key(poison.name)[:100]: at},
-    )
-    return victim, course, events
-
-
-def lasting_check(victim: Victim, poisoning: Poisoning, success: bool) -> Step:
+def lasting_check(victim: Victim, poisoning: Poisoning, success: bool, roll_die: RollDie) -> Step:
     poison, at = poisoning.poison, poisoning.due
-    victim, red = _seep(victim, poison.name)
-    damage = 0 if success else poison.lasting.damage
-    victim, events = condition.wound(victim, damage, red, at, poison.name)
+    victim, red = _take_slow_red(victim, poison.name)
+    damage, throws = dice.throw([] if success else [poison.lasting.damage], roll_die)
+    victim, events = condition.wound(victim, damage, red, at, poison.name, throws=throws)
     if success:
-        victim, gone = _leave(victim, poisoning)
+        victim, gone = _end(victim, poisoning, at)
         return victim, events + gone
-    due = at + poison.lasting.every.length(victim.round_length)
-    after = replace(poisoning, due=due, lasting_failures=poisoning.lasting_failures + 1)
+    due = later(at, poison.lasting.every.length(victim.round_length))
+    after = replace(poisoning, due=due, lasting_failures=bounded(poisoning.lasting_failures + 1))
     return victim.with_poisoning(poisoning, after), [*events, Continues(due)]
 
 
-def _seep(victim: Victim, poison: str) -> tuple[Victim, int]:
+def _take_slow_red(victim: Victim, poison: str) -> tuple[Victim, int]:
     """Take one point from each pick that deals its Red over time."""
     penalties = victim.body.penalties
-    seeping = penalties and [each for each in penalties if each.slow_red and each.poison == poison]
-    if not seeping:
+    slow = [each for each in penalties if each.slow_red and each.poison == poison]
+    if not slow:
         return victim, 0
-    left = [replace(p, slow_red=p.slow_red - 1) if p in seeping else p for p in penalties]
-    spent = [replace(each, slow_red=0) for each in seeping]
-    return victim.with_body(penalties=tuple(p for p in left if p not in spent)), len(seeping)
+    left = [replace(p, slow_red=p.slow_red - 1) if p in slow else p for p in penalties]
+    spent = [replace(each, slow_red=0) for each in slow]
+    return victim.with_body(penalties=tuple(p for p in left if p not in spent)), len(slow)
 
 
-def _schedule(victim: Victim, poisoning: Poisoning, at: int) -> Step:
+def _schedule(victim: Victim, before: Poisoning, after: Poisoning, at: int) -> Step:
     """After an active roll comes another, or the lasting effect, or nothing."""
-    poison = poisoning.poison
-    if not poisoning.is_lasting:
-        due = at + poison.duration.length(victim.round_length)
-        victim = victim.with_poisoning(poisoning, replace(poisoning, due=due))
-        return victim, [Continues(due, poisoning.course.level)]
-    if poisoning.course.worst is None:
-        return _leave(victim, poisoning)
-    due = at + poison.lasting.every.length(victim.round_length)
-    victim = victim.with_poisoning(poisoning, replace(poisoning, due=due, holds=False))
+    poison = after.poison
+    if not after.is_lasting:
+        due = later(at, poison.duration.length(victim.round_length))
+        victim = victim.with_poisoning(before, replace(after, due=due))
+        return victim, [Continues(due, after.course.level)]
+    if after.course.worst is None:
+        return _end(victim, before, at)
+    due = later(at, poison.lasting.every.length(victim.round_length))
+    victim = victim.with_poisoning(before, replace(after, due=due, holds=False))
     return victim, [Lingers(poison.lasting.all_resists, poison.lasting.text), Continues(due)]
 
 
-def _leave(victim: Victim, poisoning: Poisoning) -> Step:
+def _end(victim: Victim, poisoning: Poisoning, at: int) -> Step:
+    """Remove the poisoning, with all that was to last until it is gone."""
     body, name = victim.body, poisoning.poison.name
+    tiers = [
+        replace(each, poison_gone=True) if each.poison == name else each
+        for each in body.tiers
+        if each.poison != name or each.until is not None
+    ]
+    penalties = [
+        replace(each, until=each.at_least_until, at_least_until=None)
+        if each.poison == name and each.until is None
+        else each
+        for each in body.penalties
+    ]
     victim = victim.with_body(
         poisonings=tuple(each for each in body.poisonings if each is not poisoning),
-        tiers=tuple(r for r in body.tiers if r.poison != name or r.until is not None),
-        penalties=tuple(p for p in body.penalties if p.poison != name or p.until is not None),
+        tiers=tuple(tiers),
+        penalties=tuple(p for p in penalties if p.poison != name or p.until is not None),
     )
-    return victim, [Gone(name)]
+    staying = [each for each in victim.body.penalties if each.poison == name and each.stands(at)]
+    staying.sort(key=lambda each: each.until or 0)
+    gone = Gone(
+        name,
+        body.damage,
+        body.red,
+        victim.is_unconscious,
+        # Of several alike, the one that lasts longest.
+        tuple({each.text: TimedPenalty.of(each, at) for each in staying}.values()),
+        sum(each.poison == name for each in victim.body.unchosen(at)),
+    )
+    return victim, [gone]
 
 
-def cure(victim: Victim, poisoning: Poisoning) -> Step:
-    calls = tuple(each for each in victim.body.calls if each.poison != poisoning.poison.name)
-    return _leave(victim.with_body(calls=calls), poisoning)
+def cure(victim: Victim, poisoning: Poisoning, at: int, *, keep_penalties: bool = False) -> Step:
+    """With `keep_penalties`, those with a time of their own stay, as when a poison wears off."""
+    body, name = victim.body, poisoning.poison.name
+    victim = victim.with_body(calls=tuple(each for each in body.calls if each.poison != name))
+    if not keep_penalties:
+        victim = victim.with_body(
+            tiers=tuple(each for each in body.tiers if each.poison != name),
+            penalties=tuple(each for each in body.penalties if each.poison != name),
+        )
+    return _end(victim, poisoning, at)
+
+
+def treat(victim: Victim, poisoning: Poisoning, typed: str, at: int) -> Step:
+    """Give a remedy. One that the poison does not list, or that was used, gives no events."""
+    poison, level = poisoning.poison, poisoning.course.level
+    remedy = poison.remedy(typed)
+    if remedy is None or remedy.name in poisoning.remedies_used:
+        return victim, []
+    if remedy.cures:
+        victim, gone = cure(victim, poisoning, at)
+        return victim, [Treated(poison.name, remedy.name), *gone]
+    steps = 0 if poisoning.is_lasting else remedy.levels
+    new_level = LEVELS[max(0, min(level + steps, poison.max_effect))]
+    after = replace(
+        at_level(poisoning, new_level), remedies_used=(*poisoning.remedies_used, remedy.name)
+    )
+    changed = None if new_level is level else new_level
+    event = Treated(poison.name, remedy.name, changed, remedy.modifier)
+    return victim.with_poisoning(poisoning, after), [event]
+
+
+def standing_percentages(poisoning: Poisoning) -> dict[Resist, int]:
+    """What the poison's own effects add to each resist in all, a lasting penalty included."""
+    poison = poisoning.poison
+    lasting = poison.lasting.all_resists if poisoning.is_lasting else 0
+    return {each: sum(own_penalties(poison, poisoning.course, each)) + lasting for each in Resist}
 
 
 def at_level(poisoning: Poisoning, level: Level) -> Poisoning:
@@ -180,11 +144,11 @@ def at_level(poisoning: Poisoning, level: Level) -> Poisoning:
 
 def set_rolls_left(victim: Victim, poisoning: Poisoning, left: int, at: int) -> Step:
     within("Rolls left", left, 0, MOST_ACTIVE_RESISTS)
-    after = replace(poisoning, active_resists=poisoning.rolled + left)
+    after = replace(poisoning, active_resists=bounded(poisoning.rolled + left))
     if after.is_lasting == poisoning.is_lasting:
         return victim.with_poisoning(poisoning, after), []
     after = replace(after, lasting_failures=0)
-    return _schedule(victim.with_poisoning(poisoning, after), after, at)
+    return _schedule(victim, poisoning, after, at)
 
 
 def release(victim: Victim, stepping_from: int | None = None) -> Victim:
@@ -198,7 +162,7 @@ def release(victim: Victim, stepping_from: int | None = None) -> Victim:
         due = each.due
         if each.holds and now is not None:
             due = (
-                now + each.poison.duration.length(victim.round_length)
+                later(now, each.poison.duration.length(victim.round_length))
                 if each.rolled
                 else max(due, now)
             )

@@ -2,27 +2,31 @@
 
 from msgspec.structs import replace
 
-from bot.engine import condition, poisoning, targets
-from bot.engine.basics import Refusal, within
+from bot.engine import condition, menus, poisoning, targets
+from bot.engine.basics import Refusal, bounded, later, within
 from bot.engine.body import Penalty, Stun, Victim
+from bot.engine.dice import RollDie
 from bot.engine.events import Became, Continues, Event, Noted, Rolled, Step
 from bot.engine.roll import MODIFIERS, RESIST_OF, Roll, RollKind, listed
 from bot.engine.sheet import Resist, Vital
 from bot.engine.span import HOUR
 
 MOST_KI = 2
+STUNNED = Penalty(text="Stunned", condition="stunned")
 
 
-def resolve(victim: Victim, roll: Roll, die: int | None) -> Step:
-    """Make `roll` with `die`, or with a point of Chakra if there is none."""
+def resolve(victim: Victim, roll: Roll, die: int | None, roll_die: RollDie) -> Step:
+    """Make `roll` with `die`, or with Chakra if there is none. `roll_die` is for damage."""
     if die is None:
-        victim = _spend_chakra(victim, _bars(victim, roll), RESIST_OF[roll.kind], roll.poison)
+        victim = _spend_chakra(
+            victim, _penalties_on(victim, roll), RESIST_OF[roll.kind], roll.poison
+        )
     success = die is None or roll.passes(die)
-    victim, events = _consequences(victim, roll, success)
+    victim, events = _consequences(victim, roll, success, roll_die)
     return _forget_expired(victim, roll.at), [Rolled(roll, die, success), *events]
 
 
-def _consequences(victim: Victim, roll: Roll, success: bool) -> Step:
+def _consequences(victim: Victim, roll: Roll, success: bool, roll_die: RollDie) -> Step:
     body = victim.body
     if roll.plain:
         return _carry_stun(victim, roll, success), []
@@ -30,7 +34,7 @@ def _consequences(victim: Victim, roll: Roll, success: bool) -> Step:
         running = body.poisoning(roll.poison)
         assert running
         check = poisoning.lasting_check if running.is_lasting else poisoning.active_resist
-        return check(victim, running, success)
+        return check(victim, running, success, roll_die)
     if roll.kind is RollKind.WAKE:
         return _try_to_wake(victim, roll, success)
     call = body.calls[0]
@@ -39,7 +43,7 @@ def _consequences(victim: Victim, roll: Roll, success: bool) -> Step:
         return victim, []
     if roll.kind is RollKind.DEATH:
         return condition.start_dying(victim, call)
-    return condition.knock_out(victim, roll.at, call.modifier)
+    return condition.knock_out(victim, roll.at, call.modifier, call.level)
 
 
 def _try_to_wake(victim: Victim, roll: Roll, success: bool) -> Step:
@@ -48,8 +52,8 @@ def _try_to_wake(victim: Victim, roll: Roll, success: bool) -> Step:
     if success:
         return condition.wake(victim, roll.at)
     # An early try, when someone revives them, leaves the hourly one where it is.
-    due = asleep.due + HOUR if roll.at >= asleep.due else asleep.due
-    victim = victim.with_body(unconscious=replace(asleep, due=due, tries=asleep.tries + 1))
+    due = later(asleep.due, HOUR) if roll.at >= asleep.due else asleep.due
+    victim = victim.with_body(unconscious=replace(asleep, due=due, tries=bounded(asleep.tries + 1)))
     return victim, [Continues(due)]
 
 
@@ -73,7 +77,10 @@ def _carry_stun(victim: Victim, roll: Roll, success: bool) -> Victim:
     # Standing penalties count in the Distraction roll anyway; only this blow's carry over.
     standing = targets.plain_roll(victim, RollKind.STUN, roll.at).terms
     penalty = sum(min(0, value) for _, value in roll.terms[len(standing) :])
-    return victim.with_body(stun=Stun(roll.at, penalty, not success))
+    if not success:
+        stunned = replace(STUNNED, until=later(roll.at, victim.round_length))
+        victim, _ = menus.give_condition(victim, stunned, roll.at)
+    return victim.with_body(stun=Stun(roll.at, bounded(penalty), not success))
 
 
 def _forget_expired(victim: Victim, at: int) -> Victim:
@@ -91,7 +98,7 @@ def _forget_expired(victim: Victim, at: int) -> Victim:
 def spend_ki(victim: Victim, roll: Roll, points: int) -> tuple[Victim, Roll]:
     if not within("Ki", points, 0, MOST_KI):
         return victim, roll
-    for penalty in _bars(victim, roll):
+    for penalty in _penalties_on(victim, roll):
         if penalty.no_ki:
             raise Refusal(f"{_source(penalty)} bars Ki: {penalty.text}.")
     if points > (left := victim.sheet.vital(Vital.KI)):
@@ -103,20 +110,20 @@ def spend_ki(victim: Victim, roll: Roll, points: int) -> tuple[Victim, Roll]:
 def cheat_death(victim: Victim, at: int) -> Step:
     """Undo a failed Resist Death with a point of Chakra."""
     assert victim.body.dying
-    bars = victim.penalties(at, victim.body.dying)
-    victim = _spend_chakra(victim, bars, Resist.KNOCKOUT, victim.body.dying.poison)
+    penalties = victim.penalties(at, victim.body.dying)
+    victim = _spend_chakra(victim, penalties, Resist.KNOCKOUT, victim.body.dying.poison)
     victim = condition.stop_dying(victim, at)
     events: list[Event] = [Noted("Spends a point of Chakra, and Resist Death passes after all.")]
     return victim, [*events, Became(victim.body.condition)]
 
 
-def _bars(victim: Victim, roll: Roll) -> list[Penalty]:
+def _penalties_on(victim: Victim, roll: Roll) -> list[Penalty]:
     called = victim.body.calls and not roll.plain and roll.kind is not RollKind.WAKE
     return victim.penalties(roll.at, victim.body.calls[0] if called else None)
 
 
-def _spend_chakra(victim: Victim, bars: list[Penalty], resist: Resist, poison: str) -> Victim:
-    for penalty in bars:
+def _spend_chakra(victim: Victim, penalties: list[Penalty], resist: Resist, poison: str) -> Victim:
+    for penalty in penalties:
         if penalty.no_chakra:
             raise Refusal(f"{_source(penalty)} bars Chakra: {penalty.text}.")
     if victim.sheet.vital(Vital.CHAKRA) <= 1:

@@ -1,9 +1,10 @@
 """A resist roll: a sum of named terms against two d10."""
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, field
 from msgspec.structs import replace
 
 import data
@@ -57,8 +58,8 @@ class Roll(Record, frozen=True):
     terms: Annotated[tuple[Term, ...], Meta(min_length=1)]
     poison: Name = ""
     number: Count = 0
-    out_of: Count = 0
-    doomed: bool = False  # It fails automatically, unless the dice show 00.
+    out_of: Count = 0  # 0 under a cover name, where players are not told.
+    fails_automatically: bool = field(default=False, name="doomed")  # Unless the dice show 00.
     plain: bool = False  # Nothing called for it, and nothing follows from it.
 
     @property
@@ -66,14 +67,16 @@ class Roll(Record, frozen=True):
         return sum(value for _, value in self.terms)
 
     def passes(self, die: int) -> bool:
-        return die == CRITICAL_SUCCESS if self.doomed else die < passing_faces(self.target)
+        return (
+            die == CRITICAL_SUCCESS
+            if self.fails_automatically
+            else die < passing_faces(self.target)
+        )
 
     def plus(self, *terms: Term) -> "Roll":
         return replace(self, terms=self.terms + tuple(term for term in terms if term[1]))
 
     def is_same(self, other: "Roll") -> bool:
         """Whether both are the same turn to roll, whatever has changed in the sum."""
-        return all(
-            getattr(self, field) == getattr(other, field)
-            for field in ("kind", "at", "poison", "number")
-        )
+        turn = attrgetter("kind", "at", "poison", "number")
+        return bool(turn(self) == turn(other))

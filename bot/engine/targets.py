@@ -1,7 +1,13 @@
 """Which roll comes next, and the terms of its target."""
 
+from collections import defaultdict
+from functools import lru_cache
+from typing import NamedTuple
+
+from bot.engine.basics import bounded, plural
 from bot.engine.body import Body, Call, Penalty, Poisoning, Unconscious, Victim
-from bot.engine.course import OWN_EFFECTS, own_penalties
+from bot.engine.course import DRIFT, OWN_EFFECTS, own_penalties
+from bot.engine.names import LONGEST_NAME, shorten
 from bot.engine.roll import RESIST_OF, TITLES, Roll, RollKind, Term, listed
 from bot.engine.sheet import SUPPORTING_STAT, Resist, stat_bonus
 from bot.engine.span import MINUTE
@@ -46,62 +52,99 @@ def due_rolls(victim: Victim, now: int) -> list[Roll]:
 
 def roll_for(victim: Victim, at: int, cause: Pending) -> Roll:
     if isinstance(cause, Call):
-        terms, doomed = _standing(victim, cause.kind, at, cause)
-        return _roll(cause.kind, at, [*terms, ("level", cause.modifier)], doomed, cause.poison)
+        terms, fails = _standing(victim, cause.kind, at, cause)
+        terms.append(_level_term(cause))
+        return Roll(cause.kind, at, _shown(terms), cause.poison, fails_automatically=fails)
     if isinstance(cause, Unconscious):
+        number = bounded(cause.tries + 1)
         terms, _ = _standing(victim, RollKind.WAKE, at)
-        terms += [("level", cause.modifier), listed("tries", cause.tries + 1)]
-        return _roll(RollKind.WAKE, at, terms, False, "", cause.tries + 1)
+        terms += [_level_term(cause), (f"for try {number}", listed("tries", number)[1])]
+        return Roll(RollKind.WAKE, at, _shown(terms), number=number)
     name = cause.poison.name
     if cause.is_lasting:
         terms, _ = _standing(victim, RollKind.LASTING, at, cause)
-        terms.append(lasting_bonus(cause.lasting_failures))
-        return _roll(RollKind.LASTING, at, terms, False, name, cause.lasting_failures + 1)
-    terms, doomed = _standing(victim, RollKind.POISON, at, cause)
-    terms[1:1] = _exposure(victim, cause)
-    return _roll(RollKind.POISON, at, terms, doomed, name, cause.rolled + 1, cause.active_resists)
+        terms[1:1] = _own_terms(cause, Resist.PRIMAL_NATURE, [])
+        terms += [lasting_bonus(cause.lasting_failures), *treatment_terms(cause)]
+        return Roll(RollKind.LASTING, at, _shown(terms), name, bounded(cause.lasting_failures + 1))
+    terms, fails = _standing(victim, RollKind.POISON, at, cause)
+    terms[1:1] = [
+        *_own_terms(cause, Resist.POISON, _base_terms(victim, cause)),
+        listed("injected", cause.injected),
+        listed("extra servings", cause.servings - 1),
+        *_drift_terms(cause),
+        *treatment_terms(cause),
+    ]
+    number = cause.rolled + 1
+    return Roll(RollKind.POISON, at, _shown(terms), name, number, cause.known_resists, fails)
 
 
 def lasting_bonus(failures: int) -> Term:
-    return "earlier failures", listed("tries", failures)[1]
+    return f"for {plural(failures, 'failure')}", listed("tries", failures)[1]
+
+
+def treatment_terms(poisoning: Poisoning) -> list[Term]:
+    """What counts both in its Resist Poison rolls and in its lasting checks."""
+    return [("remedy", poisoning.remedy_modifier), ("GM's adjustment", poisoning.modifier)]
 
 
 def plain_roll(victim: Victim, kind: RollKind, at: int, *, after_stun: bool = True) -> Roll:
-    terms, doomed = _standing(victim, kind, at)
+    terms, fails = _standing(victim, kind, at)
     stun = victim.body.stun
     if kind is RollKind.DISTRACTION and after_stun and stun and at - stun.at <= STUN_CARRIES_FOR:
         terms.append(("from the Stun roll", stun.penalty))
-        doomed = doomed or stun.failed
-    return Roll(kind, at, _shown(terms), doomed=doomed, plain=True)
+        fails = fails or stun.failed
+    return Roll(kind, at, _shown(terms), fails_automatically=fails, plain=True)
 
 
-def _roll(
-    kind: RollKind,
-    at: int,
-    terms: list[Term],
-    doomed: bool,
-    poison: str,
-    number: int = 0,
-    of: int = 0,
-) -> Roll:
-    return Roll(kind, at, _shown(terms), poison, number, of, doomed)
+class _TermNames(NamedTuple):
+    poison: str
+    effects: str
+    aftermath: str
+    picked: str
+
+
+@lru_cache(maxsize=1024)
+def terms_naming(poison: str) -> _TermNames:
+    """The names of all the terms in which a poison's name appears."""
+    name = shorten(poison, LONGEST_NAME)
+    return _TermNames(name, f"{name} effects", f"{name} aftermath", f"{name} penalty".lstrip())
 
 
 def _shown(terms: list[Term]) -> tuple[Term, ...]:
     """The sheet's number, and every other term that changes it."""
-    return (terms[0], *[term for term in terms[1:] if term[1]])
+    title, base = terms[0]
+    return (title, bounded(base)), *[(name, bounded(value)) for name, value in terms[1:] if value]
 
 
-def _exposure(victim: Victim, poisoning: Poisoning) -> list[Term]:
-    poison = poisoning.poison
+def _level_term(cause: Call | Unconscious) -> Term:
+    return f"{cause.level.label if cause.level else 'poison'} level", cause.modifier
+
+
+def _base_terms(victim: Victim, poisoning: Poisoning) -> list[Term]:
+    poison, cover = poisoning.poison, poisoning.cover
+    tolerant = cover.tolerant if cover else any(map(poison.is_called, victim.sheet.tolerances))
     return [
-        (poison.name, poison.resist_penalty),
-        listed("tolerance", victim.sheet.tolerates(poison.name)),
+        (terms_naming(poison.name).poison, poison.resist_penalty),
+        listed("tolerance", tolerant),
         listed("affected recently", poisoning.recent),
-        listed("injected", poisoning.injected),
-        listed("extra servings", poisoning.servings - 1),
-        ("drift", poisoning.course.drift),
-        ("GM's adjustment", poisoning.modifier),
+    ]
+
+
+def _own_terms(poisoning: Poisoning, resist: Resist, base: list[Term]) -> list[Term]:
+    """A poison's terms in its own roll. Under a cover they are one, as each would be a clue."""
+    own = own_penalties(poisoning.poison, poisoning.course, resist)
+    terms = [*base, *zip(OWN_EFFECTS, own, strict=True)]
+    if poisoning.cover:
+        return [(terms_naming(poisoning.poison.name).poison, sum(value for _, value in terms))]
+    return terms
+
+
+def _drift_terms(poisoning: Poisoning) -> list[Term]:
+    drift, rolled = poisoning.course.drift, poisoning.rolled
+    successes = max(0, rolled - drift // DRIFT) // 2
+    return [
+        (f"for {plural(successes, 'success')}", -DRIFT * successes),
+        (f"for {plural(rolled - successes, 'failure')}", drift + DRIFT * successes),
     ]
 
 
@@ -122,28 +165,30 @@ def _standing(
 
 
 def _from_poisons(body: Body, resist: Resist, cause: Call | Poisoning | None) -> list[Term]:
+    """The effects of each poisoning but the one whose roll this is."""
     terms: list[Term] = []
     for each in body.poisonings:
-        poison = each.poison
-        own = own_penalties(poison, each.course, on_poison=resist is Resist.POISON)
         if each is cause:
-            terms += zip(OWN_EFFECTS, own, strict=True)
             continue
-        terms.append((f"{poison.name} effects", sum(own)))
+        poison, names = each.poison, terms_naming(each.poison.name)
+        own = sum(own_penalties(poison, each.course, resist))
         # The roll that the last active failure calls for comes before the lasting phase.
         too_soon = isinstance(cause, Call) and cause.failure and cause.poison == poison.name
-        if each.is_lasting and not too_soon:
-            terms.append((f"{poison.name} aftermath", poison.lasting.all_resists))
+        aftermath = poison.lasting.all_resists if each.is_lasting and not too_soon else 0
+        if each.cover:
+            terms.append((names.poison, own + aftermath))
+        else:
+            terms += [(names.effects, own), (names.aftermath, aftermath)]
     return terms
 
 
 def _from_picks(victim: Victim, resist: Resist, penalties: list[Penalty]) -> list[Term]:
-    totals: dict[str, int] = {}
+    totals: dict[str, int] = defaultdict(int)
     for penalty in penalties:
-        name = f"{penalty.poison} penalty".lstrip()
-        totals[name] = totals.get(name, 0) + penalty.all_resists
+        if penalty.all_resists:
+            totals[terms_naming(penalty.poison).picked] += penalty.all_resists
         if resist in penalty.resists:
-            totals[penalty.text] = totals.get(penalty.text, 0) + penalty.resists[resist]
+            totals[shorten(penalty.text, LONGEST_NAME)] += penalty.resists[resist]
     terms = list(totals.items())
     stat = SUPPORTING_STAT[resist]
     if any(stat in penalty.lowers for penalty in penalties):

@@ -35,7 +35,7 @@ LARGEST = replace(
 
 def _stakes(poison, resist):
     victim = exposed(poison, resist)
-    return odds.stakes(victim, victim.body.poisonings[0], 0)
+    return odds.input_for(victim, victim.body.poisonings[0], 0)
 
 
 def _timed(work, stakes):

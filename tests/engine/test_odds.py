@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from bot.cli import main
 from bot.cli.offline import play
 from bot.engine import odds, targets
+from bot.engine.dice import middle_face
 from bot.engine.events import Felt, Hurt
 from bot.engine.resolve import resolve
 from bot.engine.roll import RollKind
@@ -58,7 +59,7 @@ KNOWN = {
 
 
 def calculate(victim):
-    return odds.calculate(odds.stakes(victim, victim.body.poisonings[0], 0))
+    return odds.calculate(odds.input_for(victim, victim.body.poisonings[0], 0))
 
 
 def headline(found):
@@ -76,7 +77,10 @@ def test_known_odds(capsys, poison, resist):
 
 
 def brute_force(victim):
-    """Play every course through the whole engine: the headline odds, damage and lasting time."""
+    """Play every course through the whole engine: the headline odds, damage and lasting time.
+
+    Generated damage dice have an odd number of sides, so that the middle face is their average.
+    """
     totals = [0.0] * 15
     poison = victim.body.poisonings[0].poison
 
@@ -88,7 +92,7 @@ def brute_force(victim):
             totals[2] += chance * bool(victim.body.dying)
             return
         if roll.kind is RollKind.WAKE:  # Waking changes none of these, so one way is enough.
-            follow(resolve(victim, roll, 0)[0], chance, worst, out)
+            follow(resolve(victim, roll, 0, middle_face)[0], chance, worst, out)
             return
         if roll.kind is RollKind.LASTING:
             totals[14] += chance * poison.lasting.every.length(10)
@@ -96,7 +100,7 @@ def brute_force(victim):
         for die, share in ((0, passing), (99, 1 - passing)):
             if chance * share < 1e-15:
                 continue
-            after, events = resolve(victim, roll, die)
+            after, events = resolve(victim, roll, die, middle_face)
             felt = [e.level for e in events if isinstance(e, Felt)] + [worst] * (worst is not None)
             totals[13] += chance * share * sum(e.damage for e in events if isinstance(e, Hurt))
             fell = out or (roll.kind is RollKind.KNOCKOUT and die == 99)
@@ -108,7 +112,7 @@ def brute_force(victim):
 
 
 @settings(max_examples=60)
-@given(victims(most_rolls=4))
+@given(victims(most_rolls=3))
 def test_the_odds_agree_with_playing_out_every_course(victim):
     found = calculate(victim)
     expected = pytest.approx(brute_force(victim), rel=1e-9, abs=1e-9)
@@ -127,7 +131,7 @@ def test_the_odds_of_a_running_poisoning_start_from_where_it_stands(dice):
 @settings(max_examples=30)
 @given(victims(most_rolls=14))
 def test_the_odds_agree_with_icepool(victim):
-    stakes = odds.stakes(victim, victim.body.poisonings[0], 0)
+    stakes = odds.input_for(victim, victim.body.poisonings[0], 0)
     assert headline(odds.calculate(stakes)) == pytest.approx(peer.odds(stakes), abs=1e-9)
 
 

@@ -25,7 +25,7 @@ def course(victim, seed):
 @given(victims(), st.integers())
 def test_the_level_stays_within_its_bounds_and_moves_one_step_at_most(victim, seed):
     poison = victim.body.poisonings[0].poison
-    level = poison.immediate_effect
+    level = victim.body.poisonings[0].course.level
     for _, events, after in course(victim, seed):
         assert all(event.level == level for event in events if isinstance(event, Felt))
         for running in after.body.poisonings:
@@ -38,7 +38,8 @@ def test_the_level_stays_within_its_bounds_and_moves_one_step_at_most(victim, se
 def test_there_are_exactly_as_many_active_rolls_as_listed_one_duration_apart(victim, seed):
     poison, turns = victim.body.poisonings[0].poison, course(victim, seed)
     times = [roll.at for roll, _, _ in turns if roll.kind is RollKind.POISON]
-    expected = [n * poison.duration.length(10) for n in range(poison.active_resists)]
+    extra = (victim.body.poisonings[0].servings - 1) // (poison.overdose_servings or 1000)
+    expected = [n * poison.duration.length(10) for n in range(poison.active_resists + extra)]
     assert times == (expected[: len(times)] if turns[-1][2].body.dying else expected)
 
 
@@ -46,7 +47,7 @@ def test_there_are_exactly_as_many_active_rolls_as_listed_one_duration_apart(vic
 def test_the_terms_shown_add_up_to_the_target_that_decides(victim, seed):
     for roll, events, _ in course(victim, seed):
         terms, target = text.plain(wording.addition(roll)).replace("−", "-").split(" = ")
-        shown = [int(term.replace(" ", "")) for term in re.findall(r"(?:[+-] ?)?\d+", terms)]
+        shown = [int(term.replace(" ", "")) for term in re.findall(r"(?:^|[+-] ?)\d+", terms)]
         assert sum(shown) == int(target)
         die = events[0].die
         assert events[0].success == (die == 0 or (die != 99 and die <= int(target)))
