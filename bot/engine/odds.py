@@ -2,24 +2,27 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from bot.engine import dice, targets
-from bot.engine.basics import Record, Refusal
+from bot.engine.basics import LARGEST, Record, Refusal
 from bot.engine.body import Call, Poisoning, Victim
-from bot.engine.course import Course, called_for, fail, own_penalties, succeed
+from bot.engine.course import DRIFT, Course, called_for, fail, own_penalties, succeed
 from bot.engine.levels import LEVELS, Level
 from bot.engine.poison import Poison
-from bot.engine.roll import CRITICAL_SUCCESS, MODIFIERS, RollKind, passing_faces
+from bot.engine.roll import CRITICAL_FAILURE, MODIFIERS, RollKind, passing_faces
 from bot.engine.sheet import Resist
 
 # A course less likely than this is dropped. That bounds the work, and all of them together stay
 # far below the ninth decimal place.
 NEGLIGIBLE = 1e-17
 # The most states that one calculation goes through, counting each again at every roll.
-MOST_STATES = 1_000_000
+MOST_STATES = 5_000_000
+_COST_OF_A_FORK = 20  # Working out a new state takes as long as going through this many.
+_PER_TRY = MODIFIERS["tries"]
 _PER_RED = MODIFIERS["Red"]
 
 
@@ -79,138 +82,184 @@ def input_for(victim: Victim, poisoning: Poisoning, at: int) -> OddsInput:
 
 @dataclass(slots=True, eq=False)
 class _Node:
-    """A state, with the chance of being in it: at all, and never yet knocked out."""
+    """A state apart from its drift, on which nothing depends but the next Resist Poison."""
 
     course: Course
     red: int
-    alive: float = 0.0
-    awake: float = 0.0
-    # The chance of success and where it leads; where failure leads, its chances of a failed Death
-    # and a failed Knockout, and its damage. Worked out once, however often the state comes up.
-    fork: "tuple[float, _Node, _Node, float, float, float] | None" = None
+    fork: "_Fork | None" = None  # Worked out once, however often the state comes up.
+
+
+class _Fork(NamedTuple):
+    target: int  # Without the drift.
+    passed: _Node
+    failed: _Node
+    death: float  # The chances that a failure brings a failed Death, and a failed Knockout.
+    knockout: float
+    damage: float
+
+
+# By drift, the chance of being in a state (the real part), and of being in it without ever having
+# been knocked out (the imaginary part). One multiplication then moves both.
+_Chances = dict[int, complex]
+
+_CHANCE = [passing_faces(target) / 100 for target in range(CRITICAL_FAILURE + 1)]
+_ALWAYS_FAILS = -(10**12)
+
+
+def _chance(target: int) -> float:
+    return _CHANCE[min(max(target, 0), CRITICAL_FAILURE)]
 
 
 class _Walk:
     def __init__(self, given: OddsInput) -> None:
         self.given = given
-        self.nodes: dict[tuple[Course, int], _Node] = {}
+        self.nodes: dict[tuple[Level, Level | None, int, int], _Node] = {}
+        self.penalties: dict[tuple[Level | None, int, Resist], int] = {}
+        self.bases = {
+            Resist.POISON: given.resist_poison,
+            Resist.KNOCKOUT: given.resist_knockout,
+            Resist.PRIMAL_NATURE: given.resist_primal,
+        }
+        self.states = 0
+        self.dying = self.knocked_out = self.damage = 0.0
+        self.worst_felt = [0.0] * len(LEVELS)
 
     def node(self, course: Course, red: int) -> _Node:
-        return self.nodes.get((course, red)) or self.nodes.setdefault(
-            (course, red), _Node(course, red)
-        )
+        key = course.level, course.worst, course.stacks, red
+        return self.nodes.get(key) or self.nodes.setdefault(key, _Node(course, red))
 
-    def fork(self, node: _Node) -> tuple[float, _Node, _Node, float, float, float]:
-        given, course = self.given, node.course
-        modifier = course.drift + self.penalty(course, node.red, Resist.POISON)
-        after, hits = fail(given.poison, course)
-        red = node.red + hits.red
-        failed = self.node(after, red)
-        call = called_for(course.level, red_reaches_limit=node.red < red >= given.red_limit)
-        node.fork = (
-            _chance(given.resist_poison, modifier),
-            self.node(succeed(course), node.red),
-            failed,
-            *self.risks(failed, *call),
-            sum(dice.average(hit.damage) for hit in hits),
-        )
-        return node.fork
-
-    def penalty(self, course: Course, red: int, resist: Resist) -> int:
-        return sum(own_penalties(self.given.poison, course, resist)) + _PER_RED * red
+    def target(self, node: _Node, resist: Resist) -> int:
+        base, course = self.bases[resist], node.course
+        if base is None:
+            return _ALWAYS_FAILS
+        key = course.worst, course.stacks, resist
+        if (own := self.penalties.get(key)) is None:
+            own = self.penalties[key] = sum(own_penalties(self.given.poison, course, resist))
+        return base + own + _PER_RED * node.red
 
     def risks(self, node: _Node, kind: RollKind | None, modifier: int) -> tuple[float, float]:
         """The chances that a called roll is a failed Death, and a failed Knockout."""
         if kind is None:
             return 0.0, 0.0
-        modifier += self.penalty(node.course, node.red, Resist.KNOCKOUT)
-        risk = 1 - _chance(self.given.resist_knockout, modifier)
+        risk = 1 - _chance(self.target(node, Resist.KNOCKOUT) + modifier)
         return (risk, 0.0) if kind is RollKind.DEATH else (0.0, risk)
 
+    def fork(self, node: _Node) -> _Fork:
+        course = node.course
+        after, hits = fail(self.given.poison, course)
+        red = hits.red
+        failed = self.node(after, min(node.red + red, LARGEST))
+        at_limit = red > 0 and failed.red >= self.given.red_limit
+        node.fork = _Fork(
+            self.target(node, Resist.POISON),
+            self.node(succeed(course), node.red),
+            failed,
+            *self.risks(failed, *called_for(course.level, red_reaches_limit=at_limit)),
+            sum([dice.average(hit.damage) for hit in hits if hit.damage]),
+        )
+        return node.fork
 
-def _chance(target: int | None, modifier: int) -> float:
-    return passing_faces(CRITICAL_SUCCESS if target is None else target + modifier) / 100
+    def roll(self, living: dict[_Node, _Chances]) -> dict[_Node, _Chances]:
+        """One Resist Poison from each state, with the roll that a failure calls for."""
+        reached: dict[_Node, _Chances] = defaultdict(dict)
+        for node, chances in living.items():
+            if not chances:
+                continue
+            self.count(len(chances) + (0 if node.fork else _COST_OF_A_FORK))
+            target, passed, failed, death, knockout, damage = node.fork or self.fork(node)
+            successes, failures, all_failing = reached[passed], reached[failed], 0j
+            for drift, chance in chances.items():
+                if chance.real < NEGLIGIBLE:
+                    continue
+                needed = target + drift  # This is `_chance`, written out for speed.
+                passing = chance * _CHANCE[0 if needed < 0 else needed if needed < 99 else 99]
+                failing = chance - passing
+                all_failing += failing
+                if death:
+                    failing *= 1 - death
+                elif knockout:
+                    failing -= failing.imag * knockout * 1j
+                down, up = drift - DRIFT, drift + DRIFT
+                successes[down] = successes[down] + passing if down in successes else passing
+                failures[up] = failures[up] + failing if up in failures else failing
+            self.damage += all_failing.real * damage
+            self.knocked_out += all_failing.imag * knockout
+            if death:
+                self.die(failed, all_failing.real * death)
+        return reached
+
+    def die(self, node: _Node, chance: float) -> None:
+        self.dying += chance
+        self.worst_felt[node.course.worst or 0] += chance
+
+    def count(self, states: int) -> None:
+        self.states += states
+        if self.states > MOST_STATES:
+            raise Refusal(
+                f"Exact odds go through {MOST_STATES:,} states at most, and this poison has more. "
+                "Give it fewer Active Resists, or Red at fewer of its levels."
+            )
+
+    def lasting(self, target: int, death_target: int, red: int) -> tuple[float, float, float]:
+        """The expected numbers of lasting checks and of failed ones, and the chance of dying."""
+        given, lasting = self.given, self.given.poison.lasting
+        checks = failures = dying = 0.0
+        still_poisoned, earlier, taken = 1.0, given.lasting_failures, 0
+        while still_poisoned > NEGLIGIBLE:
+            checks += still_poisoned
+            still_poisoned *= 1 - _chance(target + _PER_TRY * earlier + _PER_RED * taken)
+            failures += still_poisoned
+            earlier, taken = earlier + 1, min(taken + lasting.red, LARGEST - red)
+            if lasting.red and red + taken >= given.red_limit:
+                risk = 1 - _chance(death_target + lasting.all_resists + _PER_RED * taken)
+                dying += still_poisoned * risk
+                still_poisoned *= 1 - risk
+        self.count(earlier - given.lasting_failures)
+        return checks, failures, dying
+
+
+def _by_level(living: dict[_Node, _Chances]) -> tuple[float, ...]:
+    totals = [0j] * len(LEVELS)
+    for node, chances in living.items():
+        totals[node.course.level] += sum(chances.values())
+    return tuple(total.real for total in totals)
 
 
 def calculate(given: OddsInput) -> Odds:
     """Waking needs no model: Knockout is counted once, and nothing else depends on being awake."""
     walk = _Walk(given)
     start = walk.node(given.course, given.red)
-    dying, knocked_out = walk.risks(start, *(given.call or (None, 0)))
-    knocked_out *= given.awake
-    worst_felt = [0.0] * len(LEVELS)
-    worst_felt[given.course.worst or 0] = dying
-    damage = 0.0
-    living = [(start, 1 - dying, given.awake * (1 - dying - knocked_out))]
-    levels = []
-
-    states = 0
+    death, knockout = walk.risks(start, *(given.call or (None, 0)))
+    walk.die(start, death)
+    walk.knocked_out = knockout * given.awake
+    living = {start: {given.course.drift: complex(1 - death, given.awake * (1 - death - knockout))}}
+    levels = [_by_level(living)]
     for _ in range(given.rolls_left):
-        states += len(living)
-        if states > MOST_STATES:
-            raise Refusal(
-                f"Exact odds go through {MOST_STATES:,} states at most, and this poison has more. "
-                "Fewer Active Resists, or Red at fewer of its levels, would do."
-            )
-        reached: list[_Node] = []
-        by_level = [0.0] * len(LEVELS)
-        for node, alive, awake in living:
-            by_level[node.course.level] += alive
-            chance, passed, failed, death, knockout, hit = node.fork or walk.fork(node)
-            if not passed.alive:
-                reached.append(passed)
-            passed.alive += alive * chance
-            passed.awake += awake * chance
-            alive *= 1 - chance
-            awake *= 1 - chance
-            if hit:
-                damage += alive * hit
-            if death:
-                dying += alive * death
-                worst_felt[failed.course.worst or 0] += alive * death
-                alive *= 1 - death
-                awake *= 1 - death
-            elif knockout:
-                knocked_out += awake * knockout
-                awake *= 1 - knockout
-            if not failed.alive:
-                reached.append(failed)
-            failed.alive += alive
-            failed.awake += awake
-        levels.append(tuple(by_level))
-        living = [(node, node.alive, node.awake) for node in reached if node.alive > NEGLIGIBLE]
-        for node in reached:
-            node.alive = node.awake = 0.0
+        living = walk.roll(living)
+        levels.append(_by_level(living))
 
-    never_fails = lasting_rolls = survivors = 0.0
-    at_end: dict[Level, float] = defaultdict(float)
-    for node, alive, _ in living:
-        at_end[node.course.level] += alive
+    never_fails = checks = failed_checks = 0.0
+    lasting, lasting_red = cache(walk.lasting), given.poison.lasting.red
+    for node, chances in living.items():
+        alive = sum(chances.values(), 0j).real
         if node.course.worst is None:
             never_fails += alive
             continue
-        worst_felt[node.course.worst] += alive
-        survivors += alive
-        target = given.resist_primal + walk.penalty(node.course, node.red, Resist.PRIMAL_NATURE)
-        lasting_rolls += alive * _expected_lasting_rolls(target, given.lasting_failures)
-    lasting_damage = (lasting_rolls - survivors) * dice.average(given.poison.lasting.damage)
+        # Without Red in the lasting phase, the first target alone decides it.
+        death_risk = (walk.target(node, Resist.KNOCKOUT), node.red) if lasting_red else (0, 0)
+        made, failed, dying = lasting(walk.target(node, Resist.PRIMAL_NATURE), *death_risk)
+        walk.worst_felt[node.course.worst] += alive
+        walk.dying += alive * dying
+        checks += alive * made
+        failed_checks += alive * failed
+    lasting_damage = failed_checks * dice.average(given.poison.lasting.damage)
     return Odds(
         never_fails,
-        knocked_out,
-        dying,
-        tuple(worst_felt),
-        lasting_rolls * given.lasting_interval,
+        walk.knocked_out,
+        walk.dying,
+        tuple(walk.worst_felt),
+        checks * given.lasting_interval,
         lasting_damage,
-        damage + lasting_damage,
-        (*levels, tuple(at_end[level] for level in LEVELS)),
+        walk.damage + lasting_damage,
+        tuple(levels),
     )
-
-
-@lru_cache(maxsize=4096)
-def _expected_lasting_rolls(target: int, failures: int) -> float:
-    expected, still_poisoned = 0.0, 1.0
-    while still_poisoned > NEGLIGIBLE:
-        expected += still_poisoned
-        still_poisoned *= 1 - _chance(target, targets.lasting_bonus(failures)[1])
-        failures += 1
-    return expected

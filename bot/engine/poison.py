@@ -63,6 +63,7 @@ class Lasting(Record, frozen=True):
     damage: Amount = 0
     all_resists: Number = 0
     text: Text = ""
+    red: Count = 0
 
 
 class Remedy(Record, frozen=True):
@@ -109,7 +110,8 @@ class Poison(Record, frozen=True):
     @property
     def can_kill(self) -> bool:
         effects = [self.first_effect, self.each_failure, *(effect for _, effect in self.levels)]
-        return self.max_effect >= Level.POSSIBLY_FATAL or any(effect.red for effect in effects)
+        deals_red = self.lasting.red or any(effect.red for effect in effects)
+        return self.max_effect >= Level.POSSIBLY_FATAL or bool(deals_red)
 
     def is_called(self, name: str) -> bool:
         """Whether that is its name, or was before a rename."""

@@ -29,6 +29,7 @@ def active_resist(victim: Victim, poisoning: Poisoning, success: bool, roll_die:
 def lasting_check(victim: Victim, poisoning: Poisoning, success: bool, roll_die: RollDie) -> Step:
     poison, at = poisoning.poison, poisoning.due
     victim, red = _take_slow_red(victim, poison.name)
+    red += 0 if success else poison.lasting.red
     damage, throws = dice.throw([] if success else [poison.lasting.damage], roll_die)
     victim, events = condition.wound(victim, damage, red, at, poison.name, throws=throws)
     if success:

@@ -64,7 +64,7 @@ def roll_for(victim: Victim, at: int, cause: Pending) -> Roll:
     if cause.is_lasting:
         terms, _ = _standing(victim, RollKind.LASTING, at, cause)
         terms[1:1] = _own_terms(cause, Resist.PRIMAL_NATURE, [])
-        terms += [lasting_bonus(cause.lasting_failures), *treatment_terms(cause)]
+        terms += [_lasting_bonus(cause.lasting_failures), *treatment_terms(cause)]
         return Roll(RollKind.LASTING, at, _shown(terms), name, bounded(cause.lasting_failures + 1))
     terms, fails = _standing(victim, RollKind.POISON, at, cause)
     terms[1:1] = [
@@ -78,7 +78,7 @@ def roll_for(victim: Victim, at: int, cause: Pending) -> Roll:
     return Roll(RollKind.POISON, at, _shown(terms), name, number, cause.known_resists, fails)
 
 
-def lasting_bonus(failures: int) -> Term:
+def _lasting_bonus(failures: int) -> Term:
     return f"for {plural(failures, 'failure')}", listed("tries", failures)[1]
 
 

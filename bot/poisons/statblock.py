@@ -1,45 +1,37 @@
 """Stat blocks as the book prints them: `Name: Arsenic`, `Immediate Effect: Lethal` and so on."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bot.engine import names, span
 from bot.engine.basics import Refusal
-from bot.poisons.fields import ASK, DASHES, LONGEST_TEXT, REQUIRED
+from bot.poisons import fields, layout, phrases
+from bot.poisons.values import LONGEST_TEXT
 
+_OTHER_LABELS = {
+    "immediate_effect": "Immediate Effects|Immediate Effect Level|Effect",
+    "max_effect": "Maximum Effect",
+    "resist_penalty": "Base Penalty",
+    "active_resists": "Active Resist",
+    "serving_grams": "Servings",
+    "first_effect": "First Effects",
+    "each_failure": "Penalties|Penalty",
+    "each_level": "Each level",
+    "lasting": "Lasting Effects",
+    "aliases": "Aliases|Alias|Also called",
+    "remedies": "Remedy",
+}
 _LABELS = {
-    names.key(label): field
-    for field, labels in {
-        "name": "Name",
-        "immediate_effect": "Immediate Effect|Immediate Effects|Immediate Effect Level",
-        "max_effect": "Max Effect|Maximum Effect",
-        "resist_penalty": "Resist Penalty|Base Penalty",
-        "active_resists": "Active Resists|Active Resist",
-        "duration": "Duration",
-        "onset": "Onset",
-        "serving_grams": "Serving|Servings",
-        "first_effect": "First Effect|First Effects",
-        "each_failure": "Penalties|Penalty",
-        "lasting": "Lasting Effect|Lasting Effects",
-        "aliases": "Aliases|Alias",
-        "description": "Description",
-        "source": "Source",
-    }.items()
-    for label in labels.split("|")
+    names.key(label): path
+    for path in (*(path for path in fields.FIELDS if "." not in path), *fields.GROUPS)
+    for label in (fields.label(path), *_OTHER_LABELS.get(path, "").split("|"))
+    if label
 }
-_LABELLED = re.compile(r"[-•*#> ]*([^\W\d][\w. ]{0,30}?)[* ]*:[* ]*(.*)")
-_NOTHING = re.compile(r"(none|nothing|n/a|-)( specified)?\.?|", re.IGNORECASE)
+_LABELLED = re.compile(r"[-•*#> ]*([^\W\d][\w. -]{0,30}?)[* ]*:+[* ]*(.*)")
 _WEIGHT = re.compile(r"[0-9.,]+ ?(mg|kg|g|grams?)?\.?", re.IGNORECASE)
-_PROSE = ("first_effect", "each_failure", "lasting", "description")
-
-# "For each Immediate Effect Level" is read as each failure: see the ruling on the snake bite.
-_EACH_TIME = re.compile(r" (per|for each|on each|each) (failure|immediate effect level)$")
-_CLAUSES = {
-    "resist_poison": re.compile(r"([+-] ?[0-9]+) ?%? (?:to |on )?resist poison"),
-    "all_resists": re.compile(r"([+-] ?[0-9]+) ?%? (?:to |on )?all resists"),
-    "damage": re.compile(r"([0-9]+) (?:hitpoints? |hp )?(?:of )?damage|(?:do |does )?some damage"),
-    "red": re.compile(r"([0-9]+) red(?: damage)?"),
-}
+_PROSE = (*fields.GROUPS, "description")
+_REPEATABLE = {"notes", "remedies"}
+_ADVERBS = {"hourly": "1 hour", "daily": "1 day", "nightly": "1 day", "weekly": "1 week"}
 
 
 @dataclass
@@ -47,10 +39,25 @@ class _Line:
     number: int
     field: str
     value: str
+    label: str = ""
+    heading: str = ""  # The one above it, which names a block that has no Name.
 
 
-def read(text: str) -> tuple[list[dict[str, object]], list[str]]:
-    """Each block's values, and the lines that belong to no block."""
+@dataclass
+class Block:
+    values: dict[str, object] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)  # As they were typed, by field.
+
+    def word(self, path: str) -> str:
+        """What this block calls a field, for an error."""
+        group = path.rpartition(".")[0]
+        if group in self.labels:
+            return f"{self.labels[group]} ({fields.FIELDS[path].label.lower()})"
+        return self.labels.get(path) or fields.label(path)
+
+
+def read(text: str) -> tuple[list[Block], list[str]]:
+    """The blocks, and the lines that belong to none."""
     paragraphs, skipped = _paragraphs(text)
     blocks: list[list[_Line]] = []
     taken: set[str] = set()
@@ -61,33 +68,48 @@ def read(text: str) -> tuple[list[dict[str, object]], list[str]]:
                 taken.clear()
             blocks[-1] += piece
             taken |= _fields(piece)
-    return [_values(block) for block in blocks], skipped
+    found = [_block(lines) for lines in blocks]
+    headings = {block.values.get("name") for block in found}
+    return found, [line for line in skipped if line not in headings]
 
 
 def _fields(lines: list[_Line]) -> set[str]:
-    return {line.field for line in lines} - {"notes"}
+    return {line.field for line in lines} - _REPEATABLE
+
+
+def _field_of(label: str) -> str | None:
+    return _LABELS.get(names.key(label.replace(".", "").rstrip(": ")))
 
 
 def _paragraphs(text: str) -> tuple[list[list[_Line]], list[str]]:
     paragraphs: list[list[_Line]] = [[]]
-    skipped = []
-    for number, raw in enumerate(text.splitlines(), 1):
+    skipped: list[str] = []
+    heading, last = "", None
+    for number, raw, is_heading in layout.lines(text, lambda label: bool(_field_of(label))):
         line, current = names.printable(raw), paragraphs[-1]
+        if is_heading and _field_of(line):  # `### Description`, with the text below it.
+            line = f"{line.rstrip(':')}:"
         labelled = _LABELLED.fullmatch(line)
-        field = labelled and _LABELS.get(names.key(labelled[1].replace(".", "")))
-        if labelled and field:
-            current.append(_Line(number, field, labelled[2]))
-        elif not line.strip("-=_*~` "):
+        if labelled and (path := _field_of(labelled[1])):
+            last = _Line(number, path, labelled[2], labelled[1], heading)
+            current.append(last)
+        elif is_heading or not line.strip("-=_*~` ") or names.key(line) == "levels:":
             if current:
                 paragraphs.append([])
-        elif current and not labelled and (current[-1].field in _PROSE or not current[-1].value):
-            current[-1].value = f"{current[-1].value} {line}".lstrip()  # A wrapped line.
-            if len(current[-1].value) > 2 * LONGEST_TEXT:
-                raise Refusal(f"The field that starts on line {current[-1].number} is too long.")
+            if is_heading:
+                skipped.append(line)
+                heading, last = line, None
+        elif last and last.field == "remedies" and (current or not last.value):
+            last.value += f"\n{line}"
+        elif last and not labelled and (not last.value or (current and last.field in _PROSE)):
+            last.value = f"{last.value} {line}".lstrip()  # A wrapped line.
         elif current or (labelled and len(paragraphs) > 1):
-            current.append(_Line(number, "notes", line))
+            last = _Line(number, "notes", line)
+            current.append(last)
         else:
             skipped.append(line)
+        if last and len(last.value) > 2 * LONGEST_TEXT:
+            raise Refusal(f"The field that starts on line {last.number} is too long.")
     return [paragraph for paragraph in paragraphs if paragraph], skipped
 
 
@@ -97,9 +119,9 @@ def _split_at_repeats(paragraph: list[_Line]) -> list[list[_Line]]:
     for line in paragraph:
         if line.field in seen:
             last = pieces[-1][-1]
-            if line.field != pieces[-1][0].field and last.field not in REQUIRED:
+            if line.field != pieces[-1][0].field and last.field not in fields.REQUIRED:
                 raise Refusal(
-                    f"Line {line.number} gives {line.field} again. If a new poison starts near "
+                    f"Line {line.number} gives {line.label} again. If a new poison starts near "
                     "there, put a blank line before it."
                 )
             pieces.append([])
@@ -109,63 +131,38 @@ def _split_at_repeats(paragraph: list[_Line]) -> list[list[_Line]]:
     return pieces
 
 
-def _values(block: list[_Line]) -> dict[str, object]:
-    values: dict[str, object] = {}
-    notes = []
-    for line in block:
-        field, value = line.field, line.value
-        if field != "name" and _NOTHING.fullmatch(value):
-            values |= {field: 0} if field == "resist_penalty" and value else {}
-        elif field == "notes":
+def _block(lines: list[_Line]) -> Block:
+    block = Block({"name": lines[0].heading})
+    notes, remedies = [], []
+    for line in lines:
+        path, value = line.field, line.value
+        block.labels[path] = line.label
+        if path != "name" and phrases.NOTHING.fullmatch(value):
+            block.values |= {path: 0} if path == "resist_penalty" and value else {}
+        elif path == "notes":
             notes.append(value)
-        elif field == "serving_grams" and not _WEIGHT.fullmatch(value):
+        elif path == "remedies":
+            remedies.append(re.sub(r";|(?<=\)),", "\n", value))
+        elif path == "serving_grams" and not _WEIGHT.fullmatch(value):
             notes.append(f"Serving: {value}")
-        elif field in ("first_effect", "each_failure", "lasting"):
-            values |= {f"{field}.{name}": part for name, part in _effect(field, value).items()}
+        elif path in fields.GROUPS:
+            found = _lasting(value) if path == "lasting" else phrases.effect(path, value)
+            if path == "each_level" and (unread := found.pop("text")):
+                notes.append(f"{line.label}: {unread}")
+            block.values |= {f"{path}.{name}": part for name, part in found.items()}
         else:
-            values[field] = value
-    return values | {"notes": " ".join(notes)}
+            block.values[path] = value
+    block.values |= {"notes": " ".join(notes), "remedies": "\n".join(remedies)}
+    return block
 
 
-def _effect(field: str, text: str) -> dict[str, str]:
-    """The numbers in a line of prose. A sentence that is not wholly understood stays text."""
-    found: dict[str, str] = {}
-    if field == "lasting":
-        first, *rest = re.split(r"[,;:]|\.(?= |$)", text, maxsplit=1)
-        try:
-            found["every"] = str(span.parse(re.sub("(?i)^(every|each) ", "", first)))
-            text = "".join(rest).strip()
-        except Refusal:
-            pass
-    unread = []
-    for sentence in re.split(r"(?<=[.;]) ", text):
-        numbers = _numbers(field, sentence)
-        if numbers is None or numbers.keys() & found.keys():
-            unread.append(sentence)
-        else:
-            found |= numbers
-    return found | {"text": " ".join(unread)}
-
-
-def _numbers(field: str, sentence: str) -> dict[str, str] | None:
-    numbers: dict[str, str] = {}
-    plain = sentence.translate(DASHES).lower().strip(".; ")
-    for clause in re.split(r",? (?:and|but) |, ", plain):
-        if _NOTHING.fullmatch(clause):
-            continue
-        bare = _EACH_TIME.sub("", clause)
-        matches = [(name, m) for name, form in _CLAUSES.items() if (m := form.fullmatch(bare))]
-        if not matches or matches[0][0] in numbers:
-            return None
-        name, value = matches[0][0], matches[0][1][1] or ASK
-        repeats = bare != clause
-        if field == "first_effect" and repeats:
-            return None
-        # The lasting effect has only damage for each failure, and one standing penalty.
-        fits_lasting = (name == "damage" and value != ASK) or (
-            name == "all_resists" and not repeats
-        )
-        if field == "lasting" and not fits_lasting:
-            return None
-        numbers[name] = value
-    return numbers
+def _lasting(text: str) -> dict[str, object]:
+    """The time between its checks comes first, if it is given."""
+    first, *rest = re.split(r"[,;:]|\.(?= |$)", text, maxsplit=1)
+    every = re.sub("^(checks? )?(every|each|once an?) ", "", first.lower())
+    every = _ADVERBS.get(every, every)
+    try:
+        span.parse_one_off(every)  # Dice are a time too, and are refused as one later.
+    except Refusal:
+        return phrases.effect("lasting", text)
+    return {"every": every} | phrases.effect("lasting", "".join(rest).strip())

@@ -12,6 +12,7 @@ from bot.engine.levels import Level
 from bot.engine.poison import Effect
 from bot.poisons.catalogue import built_in
 from tests.engine import peer
+from tests.engine.playing import MOSS
 from tests.engine.strategies import exposed
 
 SNAKE_BITE = built_in()["snakebite"]
@@ -22,7 +23,9 @@ SEVENTY_ROLLS = replace(
     each_failure=Effect(),
     first_effect=Effect(-30),
 )
-# The costliest shape found: a small stacking penalty keeps each count of failures distinct.
+# Its levels have percentages, damage and Red.
+WITH_LEVELS = replace(MOSS, active_resists=20)
+# The costliest shape with no Red: a small stacking penalty keeps each count of failures distinct.
 LARGEST = replace(
     SNAKE_BITE,
     active_resists=100,
@@ -33,26 +36,25 @@ LARGEST = replace(
 )
 
 
-def _stakes(poison, resist):
+def _input(poison, resist):
     victim = exposed(poison, resist)
     return odds.input_for(victim, victim.body.poisonings[0], 0)
 
 
-def _timed(work, stakes):
-    odds._expected_lasting_rolls.cache_clear()
+def _timed(work, given):
     gc.collect()
     start = time.perf_counter()
-    found = work(stakes)
+    found = work(given)
     return time.perf_counter() - start, found
 
 
 def compare(poison, repeats):
     """Median seconds: ours, and icepool's."""
-    stakes, ours, theirs = _stakes(poison, 90), [], []
+    given, ours, theirs = _input(poison, 90), [], []
     for _ in range(repeats):
-        seconds, found = _timed(odds.calculate, stakes)
+        seconds, found = _timed(odds.calculate, given)
         ours.append(seconds)
-        seconds, expected = _timed(peer.odds, stakes)
+        seconds, expected = _timed(peer.odds, given)
         theirs.append(seconds)
         headline = [found.never_fails, found.knocked_out, found.dying, *found.worst_felt]
         assert headline == pytest.approx(expected, abs=1e-9)
@@ -60,4 +62,4 @@ def compare(poison, repeats):
 
 
 def largest():
-    return max(_timed(odds.calculate, _stakes(LARGEST, resist))[0] for resist in (-50, 50, 150))
+    return max(_timed(odds.calculate, _input(LARGEST, resist))[0] for resist in (-50, 50, 150))

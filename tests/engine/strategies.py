@@ -21,6 +21,7 @@ effects = st.builds(
     red=st.sampled_from([0, 0, 0, 1, 2]),
     conditions=st.lists(st.sampled_from(list(CONDITIONS)), max_size=2, unique=True).map(tuple),
 )
+entries = effects.filter(lambda effect: effect != Effect())
 remedies = st.lists(
     st.sampled_from([Remedy("Salt", cures=True), Remedy("Tea", levels=-2, modifier=20)]),
     unique=True,
@@ -32,7 +33,7 @@ spans = st.builds(Span, st.integers(1, 200_000)) | st.builds(Span, st.just(0), s
 def poisons(draw, most_rolls=30):
     low, high = sorted([draw(st.sampled_from(LEVELS)), draw(st.sampled_from(LEVELS))])
     reachable = LEVELS[1 : high + 1]
-    levels = draw(st.dictionaries(st.sampled_from(reachable), effects, max_size=3)) if high else {}
+    levels = draw(st.dictionaries(st.sampled_from(reachable), entries, max_size=3)) if high else {}
     return Poison(
         "Brew",
         low,
@@ -43,7 +44,9 @@ def poisons(draw, most_rolls=30):
         first_effect=draw(effects),
         each_failure=draw(effects),
         each_level=draw(st.builds(Effect, **percentages)),
-        lasting=draw(st.builds(Lasting, spans, damages, percents)),
+        lasting=draw(
+            st.builds(Lasting, spans, damages, percents, red=st.sampled_from([0, 0, 0, 1]))
+        ),
         levels=tuple(sorted(levels.items())),
         overdose_servings=draw(st.none() | st.integers(1, 2)),
         remedies=draw(remedies),

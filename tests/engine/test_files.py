@@ -1,6 +1,7 @@
 """Poison files: TOML and stat blocks, clean and as people really save them."""
 
 import contextlib
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -62,7 +63,10 @@ def mechanics(poison):
 
 
 def test_blocks_in_the_books_form_have_the_built_in_mechanics():
-    expected = [built_in()["arsenic"], built_in()["snakebite"]]
+    arsenic = replace(built_in()["arsenic"], each_failure=Effect(asks_damage=True))
+    expected = [
+        replace(each, levels=(), remedies=()) for each in (arsenic, built_in()["snakebite"])
+    ]
     assert list(map(mechanics, read(BLOCKS))) == list(map(mechanics, expected))
 
 
@@ -81,6 +85,7 @@ MESSY = {
     "a title": lambda text: "Chapter 3: Poisons of the marsh\n\n" + text,
     "a title just above": lambda text: "My poisons\n" + text,
     "spaces": lambda text: "  " + text.replace("\n", "  \n\t"),
+    "curly quotes": lambda text: re.sub(r'"(.*?)"', r"“\1”", text),
     "no last line end": str.rstrip,
 }
 
@@ -122,7 +127,7 @@ def test_prose_around_the_blocks_is_reported_as_left_out():
         ("Penalties: 1 Red and 2 damage. Itches.", "each_failure", Effect(0, 0, 2, 1, "Itches.")),
         ("Penalties: -5% to all\nresists.", "each_failure", Effect(all_resists=-5)),
         ("Lasting Effect: Hours, a hangover.", "lasting", Lasting(Span(HOUR), text="a hangover.")),
-        ("Lasting Effect: Days. 1 Red.", "lasting", Lasting(Span(DAY), text="1 Red.")),
+        ("Lasting Effect: Days. 1 Red.", "lasting", Lasting(Span(DAY), red=1)),
         ("Antidote: Dock leaves", "notes", "Antidote: Dock leaves"),
         ("Serving: one sting", "notes", "Serving: one sting"),
         ("Serving: 250 mg", "serving_grams", 0.25),
@@ -136,23 +141,23 @@ def test_what_is_not_understood_is_kept_as_text_and_never_guessed(line, field, e
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (MINIMAL.replace("Penalty: 0", "Penalty: 30%"), "Nettle, resist_penalty: Give it a sign"),
-        (MINIMAL.replace("1h", "5"), "Nettle, duration: “5” is not a time"),
+        (MINIMAL.replace("Penalty: 0", "Penalty: 30%"), "Nettle, Resist Penalty: Give it a sign"),
+        (MINIMAL.replace("1h", "5"), "Nettle, Duration: “5” is not a time"),
         (
             MINIMAL.replace("Minor", "Awful"),
-            "Nettle, immediate_effect: It must be one of no-effect",
+            "Nettle, Immediate Effect: It must be one of no-effect",
         ),
-        (MINIMAL.replace(": 2", ": 101"), "Nettle, active_resists: It must be from 1 to 100"),
-        (MINIMAL.replace("Duration: 1h\n", ""), "Nettle has no duration"),
-        (MINIMAL + "Max Effect: No Effect", "immediate_effect cannot be above max_effect"),
-        (MINIMAL + "Serving: 1,5g", "Nettle, serving_grams"),
-        (MINIMAL + "Serving: 1g\nDuration: 2h", "Line 7 gives duration again"),
+        (MINIMAL.replace(": 2", ": 101"), "Nettle, Active Resists: It must be from 1 to 100"),
+        (MINIMAL.replace("Duration: 1h\n", ""), "Nettle has no Duration"),
+        (MINIMAL + "Max Effect: No Effect", "Immediate Effect cannot be above Max Effect"),
+        (MINIMAL + "Serving: 1,5g", "Nettle, Serving"),
+        (MINIMAL + "Serving: 1g\nDuration: 2h", "Line 7 gives Duration again"),
         (MINIMAL + "\n" + MINIMAL.upper(), "NETTLE is in the file twice"),
         (TOML + "max_efect = 1", "no field called “max_efect”. Did you mean max_effect"),
         (TOML + "each_level = { red = 1 }", "no field called “each_level.red”"),
         (TOML + "NAME = 'x'", "name is given twice"),
         (TOML + "[other]\nx = 1", "only [[poison]] tables"),
-        (TOML.replace('"1 hour"', "“1 hour”"), "not valid TOML: Invalid value (at line 6"),
+        (TOML.replace('"1 hour"', '"1 hour”'), "straight quotes at both ends"),
         (TOML.replace("= 20", "= true"), "active_resists: It must be a whole number"),
         (TOML + "text = " + "[" * 5000, "nested too deeply"),
         (TOML + "a. " * 300_000 + "a = 1", "nested too deeply"),

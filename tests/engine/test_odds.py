@@ -9,6 +9,7 @@ from bot.cli.offline import play
 from bot.engine import odds, targets
 from bot.engine.dice import middle_face
 from bot.engine.events import Felt, Hurt
+from bot.engine.poison import Lasting
 from bot.engine.resolve import resolve
 from bot.engine.roll import RollKind
 from bot.poisons.catalogue import built_in
@@ -131,8 +132,9 @@ def test_the_odds_of_a_running_poisoning_start_from_where_it_stands(dice):
 @settings(max_examples=30)
 @given(victims(most_rolls=14))
 def test_the_odds_agree_with_icepool(victim):
-    stakes = odds.input_for(victim, victim.body.poisonings[0], 0)
-    assert headline(odds.calculate(stakes)) == pytest.approx(peer.odds(stakes), abs=1e-9)
+    given = odds.input_for(victim, victim.body.poisonings[0], 0)
+    given = replace(given, poison=replace(given.poison, lasting=Lasting()))  # The peer has none.
+    assert headline(odds.calculate(given)) == pytest.approx(peer.odds(given), abs=1e-9)
 
 
 # At every resist 50: the least and the most chance of a knockout, then of dying.
