@@ -87,7 +87,8 @@ def _paragraphs(text: str) -> tuple[list[list[_Line]], list[str]]:
     heading, last = "", None
     for number, raw, is_heading in layout.lines(text, lambda label: bool(_field_of(label))):
         line, current = names.printable(raw), paragraphs[-1]
-        if is_heading and _field_of(line):  # `### Description`, with the text below it.
+        # `### Notes` is a field with its text below, unless it is the title of the whole note.
+        if is_heading and _field_of(line) and (last or _field_of(line) not in _REPEATABLE):
             line = f"{line.rstrip(':')}:"
         labelled = _LABELLED.fullmatch(line)
         if labelled and (path := _field_of(labelled[1])):

@@ -36,6 +36,10 @@ LARGEST = replace(
 )
 
 
+# What `odds_vs_icepool` is the worst of.
+CASES = {"the snake bite": SNAKE_BITE, "70 rolls": SEVENTY_ROLLS, "levels with Red": WITH_LEVELS}
+
+
 def _input(poison, resist):
     victim = exposed(poison, resist)
     return odds.input_for(victim, victim.body.poisonings[0], 0)

@@ -2,35 +2,40 @@
 
 from bot.cli.offline import play
 from bot.engine import exposure, targets
-from bot.engine.levels import Level
-from bot.engine.poison import Effect, Lasting, Poison, Remedy
-from bot.engine.span import HOUR, Span
+from bot.poisons import files
 
 PASS, FAIL = 0, 99
 
-MOSS = Poison(
-    "Grave Moss",
-    Level.SLIGHT,
-    resist_penalty=-10,
-    active_resists=7,
-    duration=Span(HOUR),
-    max_effect=Level.DANGEROUS,
-    overdose_servings=2,
-    first_effect=Effect(resist_primal_nature=-20, text="Wet earth."),
-    lasting=Lasting(Span(6 * HOUR), damage=1),
-    remedies=(Remedy("Hot Brine", modifier=30), Remedy("Sunwort", cures=True)),
-    levels=(
-        (Level.SLIGHT, Effect(text="Cold sweat.", conditions=("dizzy",))),
-        (
-            Level.CONSIDERABLE,
-            Effect(text="Stiff joints.", conditions=("awkward",), all_resists=-10, damage=2),
-        ),
-        (
-            Level.UNCONSCIOUS,
-            Effect(text="Grey veins.", conditions=("no-ki",), resist_knockout=-15, red=1),
-        ),
-    ),
-)
+MOSS_TOML = """\
+[[poison]]
+name = "Grave Moss"
+immediate_effect = "slight"
+max_effect = "dangerous"
+resist_penalty = -10
+active_resists = 7
+duration = "1 hour"
+overdose_servings = 2
+first_effect = { resist_primal_nature = -20, text = "Wet earth." }
+lasting = { every = "6 hours", damage = 1 }
+remedies = [{ name = "Hot Brine", modifier = 30 }, { name = "Sunwort", cures = true }]
+
+[poison.levels.slight]
+text = "Cold sweat."
+conditions = ["dizzy"]
+
+[poison.levels.considerable]
+text = "Stiff joints."
+conditions = ["awkward"]
+all_resists = -10
+damage = 2
+
+[poison.levels.unconscious]
+text = "Grey veins."
+conditions = ["no-ki"]
+resist_knockout = -15
+red = 1
+"""
+(MOSS,) = files.read(MOSS_TOML.encode()).poisons
 
 
 def top_face(sides):

@@ -10,10 +10,13 @@ from msgspec.structs import replace
 
 from bot.engine import names
 from bot.engine.basics import Refusal
+from bot.engine.dice import Dice
+from bot.engine.levels import Level
 from bot.engine.poison import Effect, Lasting
 from bot.engine.span import DAY, HOUR, Span
 from bot.poisons import files
 from bot.poisons.catalogue import built_in
+from tests.engine.playing import MOSS
 from tests.engine.strategies import poisons, spans
 
 BLOCKS = """\
@@ -107,6 +110,58 @@ def test_fields_come_in_any_order(random):
     assert read("\n\n".join(map("\n".join, blocks))) == read(BLOCKS)
 
 
+MOSS_FIELDS = {
+    "Name": "Grave Moss",
+    "Immediate Effect": "Slight",
+    "Max Effect": "Dangerous",
+    "Resist Penalty": "-10%",
+    "Active Resists": "7",
+    "Duration": "1 hour",
+    "Overdose": "2 servings",
+    "First Effect": "-20% Resist Primal Nature. Wet earth.",
+    "Slight": "Cold sweat. Dizzy.",
+    "Considerable": "Stiff joints. Disoriented and Awkward. -10% to all resists, 2 damage.",
+    "Unconscious": "Grey veins. No Ki, -15% Resist Knockout and 1 Red.",
+    "Lasting Effects": "Every 6 hours, 1 damage per failure.",
+    "Remedies": "Hot Brine (+30), Sunwort (cures)",
+}
+
+
+def laid_out(line, skip=0):
+    return "".join(line.format(*field) + "\n" for field in list(MOSS_FIELDS.items())[skip:])
+
+
+LABELS, VALUES = list(MOSS_FIELDS), list(MOSS_FIELDS.values())
+LAYOUTS = {
+    "plain": laid_out("{}: {}"),
+    "bold lines": laid_out("**{}: {}**"),
+    "bold labels": laid_out("**{}:** {}  "),
+    "bold values": laid_out("{}: **{}**"),
+    "italics and code": laid_out("_{}_: `{}`"),
+    "a quotation": laid_out("> {}: {}"),
+    "a heading and bullets": "# Notes\n\n## Grave Moss\n" + laid_out("- {}: {}", 1) + "---\n",
+    "a bold title and numbers": "**Grave Moss**\n\n" + laid_out("1. {}: {}", 1),
+    "a heading for each field": laid_out("### {}\n\n{}\n"),
+    "a table": "| Field | Value |\n|---|---|\n" + laid_out("| **{}** | {} |"),
+    "a table under a heading": "## Grave Moss\n| | |\n|-|-|\n" + laid_out("| {}: | {} |", 1),
+    "a wide table": "\n".join("|".join(row) for row in (LABELS, ["---"] * len(LABELS), VALUES)),
+    "two columns of cells": laid_out("{}\t{}\t"),
+    "a row of cells": "My poisons\n" + "\n".join("\t".join(row) for row in (LABELS, VALUES)),
+    "comma-separated": laid_out('{},"{}"'),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_note_or_a_spreadsheet_reads_as_the_same_poison_as_the_toml(layout):
+    assert read(LAYOUTS[layout]) == [MOSS]
+
+
+def test_headings_name_one_block_each():
+    two = "".join(f"## {name}\n\n{laid_out('- {}: {}', 1)}\n" for name in ("One", "Two"))
+    reading = files.read(two.encode())
+    assert ([each.name for each in reading.poisons], reading.skipped) == (["One", "Two"], [])
+
+
 def test_prose_around_the_blocks_is_reported_as_left_out():
     reading = files.read(f"Field notes\n\n{BLOCKS}\nAdders bask at noon.\n".encode())
     assert reading.poisons == read(BLOCKS)
@@ -128,6 +183,16 @@ def test_prose_around_the_blocks_is_reported_as_left_out():
         ("Penalties: -5% to all\nresists.", "each_failure", Effect(all_resists=-5)),
         ("Lasting Effect: Hours, a hangover.", "lasting", Lasting(Span(HOUR), text="a hangover.")),
         ("Lasting Effect: Days. 1 Red.", "lasting", Lasting(Span(DAY), red=1)),
+        ("Lasting Effects: Daily, 2 damage per failure", "lasting", Lasting(Span(DAY), 2)),
+        ("Lasting Effects: 1 Red per failure", "lasting", Lasting(red=1)),
+        ("First Effect: Agony.", "first_effect", Effect(text="Agony.")),
+        (
+            "Serious: 1d6 damage. Cannot spend Ki.",
+            "levels",
+            ((Level.SERIOUS, Effect(damage=Dice(1, 6), conditions=("no-ki",))),),
+        ),
+        ("Each level: -5% Resist Magic", "each_level", Effect(resist_magic=-5)),
+        ("Onset: 1d4 hours", "onset", Span(HOUR, dice=Dice(1, 4))),
         ("Antidote: Dock leaves", "notes", "Antidote: Dock leaves"),
         ("Serving: one sting", "notes", "Serving: one sting"),
         ("Serving: 250 mg", "serving_grams", 0.25),
@@ -153,6 +218,15 @@ def test_what_is_not_understood_is_kept_as_text_and_never_guessed(line, field, e
         (MINIMAL + "Serving: 1,5g", "Nettle, Serving"),
         (MINIMAL + "Serving: 1g\nDuration: 2h", "Line 7 gives Duration again"),
         (MINIMAL + "\n" + MINIMAL.upper(), "NETTLE is in the file twice"),
+        (MINIMAL.replace("1h", "2d6 minutes"), "Nettle, Duration: “2d6 minutes” has dice"),
+        (MINIMAL + "Lasting Effects: 1d4 days", "Lasting Effects (time between checks): “1d4"),
+        (MINIMAL + "Serious: 1d0 damage", "Nettle, Serious (damage): “1d0” must be 1 to 20 dice"),
+        (MINIMAL + "Max Effect: Minor\nSerious: Pale.", "Serious cannot be above Max Effect"),
+        (MINIMAL + "Remedies: Dock leaves", "Nettle, Remedies: I cannot read “Dock leaves”"),
+        (TOML + "levels.minor.conditions = ['dizy']", "levels.minor.conditions: There is no cond"),
+        (TOML + "levels.minor.conditions = ['fails-poison']", "no condition called"),
+        (TOML + "levels.no-effect.red = 1", "Under levels go the tables minor,"),
+        (TOML + "remedies = [{ cures = true }]", "remedies: A remedy has a name"),
         (TOML + "max_efect = 1", "no field called “max_efect”. Did you mean max_effect"),
         (TOML + "each_level = { red = 1 }", "no field called “each_level.red”"),
         (TOML + "NAME = 'x'", "name is given twice"),

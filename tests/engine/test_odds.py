@@ -7,13 +7,14 @@ from msgspec.structs import replace
 from bot.cli import main
 from bot.cli.offline import play
 from bot.engine import odds, targets
-from bot.engine.dice import middle_face
+from bot.engine.basics import Refusal
 from bot.engine.events import Felt, Hurt
 from bot.engine.poison import Lasting
 from bot.engine.resolve import resolve
 from bot.engine.roll import RollKind
 from bot.poisons.catalogue import built_in
 from tests.engine import peer
+from tests.engine.playing import MOSS
 from tests.engine.strategies import exposed, victims
 
 # By poison and Resist Poison: never fails, knocked out and dying; then each worst level felt.
@@ -77,11 +78,36 @@ def test_known_odds(capsys, poison, resist):
     assert list(found["worst_felt"].values()) == pytest.approx(worst, abs=1e-9)
 
 
-def brute_force(victim):
-    """Play every course through the whole engine: the headline odds, damage and lasting time.
+WITH_LEVELS = {
+    1: ([1.49737e-07, 0.006326488953, 0],
+        [0.035020100411, 0.163760564713, 0.4002649102, 0.254254180616,
+         0.112088490388, 0.027318111625, 0.0067133108, 0.000580181511, 0, 0]),
+    3: ([1e-12, 0.344288012774, 0],
+        [8.5100329e-05, 0.001635703473, 0.03133679679, 0.127896508739,
+         0.254504192704, 0.21331814611, 0.228554804624, 0.142668747231, 0, 0]),
+}  # fmt: skip
 
-    Generated damage dice have an odd number of sides, so that the middle face is their average.
-    """
+
+@pytest.mark.parametrize("servings", WITH_LEVELS)
+def test_known_odds_with_levels_and_an_overdose(servings):
+    fates, worst = WITH_LEVELS[servings]
+    found = calculate(exposed(MOSS, 60, 70, servings=servings))
+    assert headline(found) == pytest.approx(fates + worst, abs=1e-9)
+
+
+def test_odds_past_the_limit_on_states_are_refused_with_the_limit(monkeypatch):
+    monkeypatch.setattr(odds, "MOST_STATES", 10_000)  # The real one takes seconds to reach.
+    assert calculate(exposed(MOSS))
+    with pytest.raises(Refusal, match="10,000 states at most"):
+        calculate(exposed(replace(MOSS, active_resists=100)))
+
+
+def average_face(sides):
+    return (sides + 1) / 2
+
+
+def brute_force(victim):
+    """Play every course through the whole engine: the headline odds, damage and lasting time."""
     totals = [0.0] * 15
     poison = victim.body.poisonings[0].poison
 
@@ -93,7 +119,7 @@ def brute_force(victim):
             totals[2] += chance * bool(victim.body.dying)
             return
         if roll.kind is RollKind.WAKE:  # Waking changes none of these, so one way is enough.
-            follow(resolve(victim, roll, 0, middle_face)[0], chance, worst, out)
+            follow(resolve(victim, roll, 0, average_face)[0], chance, worst, out)
             return
         if roll.kind is RollKind.LASTING:
             totals[14] += chance * poison.lasting.every.length(10)
@@ -101,7 +127,7 @@ def brute_force(victim):
         for die, share in ((0, passing), (99, 1 - passing)):
             if chance * share < 1e-15:
                 continue
-            after, events = resolve(victim, roll, die, middle_face)
+            after, events = resolve(victim, roll, die, average_face)
             felt = [e.level for e in events if isinstance(e, Felt)] + [worst] * (worst is not None)
             totals[13] += chance * share * sum(e.damage for e in events if isinstance(e, Hurt))
             fell = out or (roll.kind is RollKind.KNOCKOUT and die == 99)
@@ -167,6 +193,15 @@ def test_each_built_in_poison_plays_as_its_name_promises(name):
     assert "book" in poison.source or "House values" in poison.source
     if most == 0:  # No amount of it kills, however frail the victim.
         assert calculate(exposed(poison, 0, 0, servings=1000, injected=True)).dying == 0
+
+
+def test_every_built_in_poison_has_symptoms_of_its_own_at_each_level():
+    told = []
+    for poison in built_in().values():
+        assert [level for level, _ in poison.levels] == list(range(1, poison.max_effect + 1))
+        told += [effect.text for _, effect in poison.levels]
+    assert len(set(told)) == len(told)
+    assert all(4 <= len(text.split()) <= 12 for text in told)
 
 
 def test_the_books_base_penalties():

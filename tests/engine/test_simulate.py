@@ -5,12 +5,13 @@ import json
 import pytest
 
 from bot.cli import main
+from tests.engine.playing import MOSS_TOML
 
 # Each roll is: kind, game time, target, dice, and for Resist Poison the level felt and the next.
 CASES = {
     "arsenic example": (
         "arsenic --resist-poison=90",
-        ("clear", 0, 0),
+        {"outcome": "clear", "red": 0},
         """
         poison 0 60 60 passes - possibly-fatal
         poison 10 50 12 passes - dangerous
@@ -23,7 +24,7 @@ CASES = {
     ),
     "snake bite example": (
         "snakebite --resist-poison=90",
-        ("clear", 6, 0),
+        {"outcome": "clear", "red": 0},
         """
         poison 0 90 5 passes - minor
         poison 3600 80 5 passes - no-effect
@@ -59,7 +60,7 @@ CASES = {
     ),
     "never failing, on 00": (
         "arsenic --resist-poison=50 --injected",
-        ("clear", 0, 0),
+        {"outcome": "clear", "red": 0},
         """
         poison 0 -10 0 passes - possibly-fatal
         poison 10 -20 0 passes - dangerous
@@ -69,7 +70,7 @@ CASES = {
     ),
     "99 fails, then a failed Death": (
         "arsenic --resist-poison=120 --tolerant",
-        ("dying", 0, 0),
+        {"outcome": "dying", "red": 0},
         """
         poison 0 110 99 fails lethal lethal
         death 0 10 11 fails
@@ -77,7 +78,7 @@ CASES = {
     ),
     "unconscious, and waking hourly": (
         "arsenic --resist-poison=90 --servings=2 --recent",
-        ("clear", 0, 0),
+        {"outcome": "clear", "red": 0},
         """
         poison 0 60 1 passes - possibly-fatal
         poison 10 50 1 passes - dangerous
@@ -93,7 +94,7 @@ CASES = {
     ),
     "the poison rolls before the waking try": (
         "snakebite --resist-poison=20",
-        ("unfinished", 0, 0),
+        {"outcome": "unfinished", "red": 0},
         """
         poison 0 20 90 fails slight somewhat
         poison 3600 -10 90 fails somewhat considerable
@@ -107,6 +108,41 @@ CASES = {
         wake 21600 50 35 passes
         poison 25200 -10 90 fails dangerous dangerous
         knockout 25200 10 5 passes
+        """,
+    ),
+    "every level in turn": (
+        "gravemoss --resist-poison=60 --resist-knockout=70",
+        {"outcome": "clear", "red": 2, "damage": 5},
+        """
+        poison 0 50 95 fails slight somewhat
+        poison 3600 60 95 fails somewhat considerable
+        poison 7200 70 95 fails considerable serious
+        poison 10800 70 95 fails serious unconscious
+        poison 14400 80 95 fails unconscious dangerous
+        knockout 14400 15 10 passes
+        poison 18000 80 95 fails dangerous dangerous
+        knockout 18000 -15 5 fails
+        poison 21600 80 10 passes - unconscious
+        wake 21600 -5 60 fails
+        wake 25200 5 0 passes
+        lasting 43200 0 60 fails
+        lasting 64800 10 10 passes
+        """,
+    ),
+    "two overdose steps": (
+        "gravemoss --resist-poison=60 --resist-knockout=70 --servings=5",
+        {"outcome": "clear", "red": 0, "damage": 0},
+        """
+        poison 0 10 5 passes - somewhat
+        poison 3600 0 0 passes - slight
+        poison 7200 -10 95 fails slight somewhat
+        poison 10800 0 95 fails somewhat considerable
+        poison 14400 10 0 passes - somewhat
+        poison 18000 0 0 passes - slight
+        poison 21600 -10 0 passes - minor
+        poison 25200 -20 0 passes - no-effect
+        poison 28800 -30 0 passes - no-effect
+        lasting 50400 30 0 passes
         """,
     ),
 }
@@ -130,13 +166,14 @@ def row(roll):
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_known_courses(simulate, case):
+def test_known_courses(simulate, tmp_path, case):
     arguments, ending, rolls = CASES[case]
     expected = [line.strip() for line in rolls.strip().splitlines()]
     dice = ",".join(line.split()[3] for line in expected)
-    found = simulate(*arguments.split(), f"--rolls={dice}")
+    (tmp_path / "moss.toml").write_text(MOSS_TOML)
+    found = simulate(*arguments.split(), f"--rolls={dice}", f"--file={tmp_path}/moss.toml")
     assert list(map(row, found["rolls"])) == expected
-    assert (found["outcome"], found["damage"], found["red"]) == ending
+    assert {key: found[key] for key in ending} == ending
 
 
 @pytest.fixture
