@@ -25,6 +25,7 @@ class Line(NamedTuple):
     number: int
     text: str  # Empty between paragraphs.
     is_heading: bool = False
+    is_outside: bool = False  # It stands above a table's header, and is no field.
 
 
 def lines(text: str, is_label: IsLabel) -> Iterator[Line]:
@@ -34,7 +35,7 @@ def lines(text: str, is_label: IsLabel) -> Iterator[Line]:
     is_sheet = "\t" in separators or (separators and not re.search(r"(?i)effect\W*:\s*\w", text))
     if is_sheet:
         return _spreadsheet(text, max(set(separators), key=separators.count), is_label)
-    return _markdown(text, is_label)
+    return _markdown(text.replace("\0", ""), is_label)
 
 
 @cache
@@ -95,7 +96,10 @@ def _table(rows: list[_Row], is_label: IsLabel) -> Iterator[Line]:
     rows = [(number, list(map(names.printable, cells))) for number, cells in rows]
     for index, (_, header) in enumerate(rows):
         if sum(map(is_label, header)) >= 4:
-            yield from (Line(number, " ".join(cells).strip()) for number, cells in rows[:index])
+            yield from (
+                Line(number, " ".join(cells).strip(), is_outside=True)
+                for number, cells in rows[:index]
+            )
             for number, cells in rows[index + 1 :]:
                 yield Line(number, "")
                 if cells != header:
@@ -113,8 +117,7 @@ def _columns(rows: list[_Row], is_label: IsLabel) -> Iterator[Line]:
     # A header such as `Field | Value` is no field.
     if len(rows) > 1 and not is_label(rows[0][1][0].partition(":")[0]):
         number, cells = rows.pop(0)
-        yield Line(number, "")
-        yield Line(number, " ".join(cells).strip())
+        yield Line(number, " ".join(cells).strip(), is_outside=True)
     columns = {n for _, cells in rows for n, cell in enumerate(cells) if n and cell}
     if len(columns) * len(rows) > 1_000_000:
         raise Refusal("That table has too many cells.")

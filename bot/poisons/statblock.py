@@ -85,13 +85,17 @@ def _paragraphs(text: str) -> tuple[list[list[_Line]], list[str]]:
     paragraphs: list[list[_Line]] = [[]]
     skipped: list[str] = []
     heading, last = "", None
-    for number, raw, is_heading in layout.lines(text, lambda label: bool(_field_of(label))):
+    for number, raw, is_heading, is_outside in layout.lines(
+        text, lambda label: bool(_field_of(label))
+    ):
         line, current = names.printable(raw), paragraphs[-1]
         # `### Notes` is a field with its text below, unless it is the title of the whole note.
         if is_heading and _field_of(line) and (last or _field_of(line) not in _REPEATABLE):
             line = f"{line.rstrip(':')}:"
         labelled = _LABELLED.fullmatch(line)
-        if labelled and (path := _field_of(labelled[1])):
+        if is_outside:
+            skipped += [line] if line else []
+        elif labelled and (path := _field_of(labelled[1])):
             last = _Line(number, path, labelled[2], labelled[1], heading)
             current.append(last)
         elif is_heading or not line.strip("-=_*~` ") or names.key(line) == "levels:":
@@ -100,7 +104,7 @@ def _paragraphs(text: str) -> tuple[list[list[_Line]], list[str]]:
             if is_heading:
                 skipped.append(line)
                 heading, last = line, None
-        elif last and last.field == "remedies" and (current or not last.value):
+        elif last and _continues_a_list(last, in_paragraph=bool(current)):
             last.value += f"\n{line}"
         elif last and not labelled and (not last.value or (current and last.field in _PROSE)):
             last.value = f"{last.value} {line}".lstrip()  # A wrapped line.
@@ -112,6 +116,12 @@ def _paragraphs(text: str) -> tuple[list[list[_Line]], list[str]]:
         if last and len(last.value) > 2 * LONGEST_TEXT:
             raise Refusal(f"The field that starts on line {last.number} is too long.")
     return [paragraph for paragraph in paragraphs if paragraph], skipped
+
+
+def _continues_a_list(last: _Line, *, in_paragraph: bool) -> bool:
+    """Remedies can be listed one on each line, below a label with nothing after it."""
+    is_open = not last.value or (in_paragraph and last.value.startswith("\n"))
+    return last.field == "remedies" and is_open
 
 
 def _split_at_repeats(paragraph: list[_Line]) -> list[list[_Line]]:

@@ -146,7 +146,10 @@ LAYOUTS = {
     "a table under a heading": "## Grave Moss\n| | |\n|-|-|\n" + laid_out("| {}: | {} |", 1),
     "a wide table": "\n".join("|".join(row) for row in (LABELS, ["---"] * len(LABELS), VALUES)),
     "two columns of cells": laid_out("{}\t{}\t"),
-    "a row of cells": "My poisons\n" + "\n".join("\t".join(row) for row in (LABELS, VALUES)),
+    "a row of cells": "Source: my notes\n" + "\n".join("\t".join(row) for row in (LABELS, VALUES)),
+    "remedies as a list": laid_out("{}: {}").replace(
+        " Hot Brine (+30), Sunwort (cures)", "\n- Hot Brine: +30\n- Sunwort cures"
+    ),
     "comma-separated": laid_out('{},"{}"'),
 }
 
