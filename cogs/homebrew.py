@@ -1,6 +1,7 @@
 """`/homebrew`: a server's own poisons."""
 
 import asyncio
+from functools import partial
 
 import discord
 from discord import app_commands
@@ -13,13 +14,14 @@ from bot.cards.views import homebrew as views
 from bot.engine.basics import Record, Refusal
 from bot.game.actions import homebrew
 from bot.game.core.drafts import Drafts
+from bot.game.core.tokens import STALE
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.game.transaction import Work
-from bot.interactions.controls import handles, typed
+from bot.interactions.controls import chosen, handles, typed
 from bot.interactions.options import HomebrewName, PoisonName
 from bot.interactions.origin import Interaction
 from bot.interactions.replies import download, guarded, perform, respond, view
-from bot.poisons import files
+from bot.poisons import files, forms
 
 
 class FormName(Record, frozen=True):
@@ -30,7 +32,7 @@ class FormName(Record, frozen=True):
     page: int = field(default=0, name="number")
 
 
-_MISTAKES = Drafts("reopen-form", tuple[FormName, dict[str, str]])
+_UNSAVED = Drafts("reopen-form", tuple[FormName, dict[str, str]])
 
 
 def _keeping_mistakes(
@@ -41,12 +43,22 @@ def _keeping_mistakes(
     try:
         return save(unit)
     except Refusal as refusal:
-        return views.mistake(unit, str(refusal), _MISTAKES.put(unit, (form, values)))
+        return views.mistake(unit, str(refusal), _UNSAVED.put(unit, (form, values)))
 
 
 def _page(unit: UnitOfWork, tag: int, page: int) -> Form:
     homebrew.require_gm(unit)
     return views.form(unit, homebrew.editable(unit, tag).poison if tag else None, page)
+
+
+def _save(unit: UnitOfWork, form: FormName, values: dict[str, str], *, may_hide: bool) -> Card:
+    own = homebrew.editable(unit, form.tag) if form.tag else None
+    earlier = own.poison if own else None
+    poison = forms.read(values, earlier)
+    if not may_hide and (built_in := homebrew.would_hide(poison, earlier)):
+        return views.confirm_hiding(unit, built_in, _UNSAVED.put(unit, (form, values)))
+    saved = homebrew.edit(unit, own, poison) if own else homebrew.create(unit, poison)
+    return views.editor(unit, saved)
 
 
 class Homebrew(commands.GroupCog, name="homebrew", description="This server's own poisons"):
@@ -115,14 +127,37 @@ class Homebrew(commands.GroupCog, name="homebrew", description="This server's ow
 
     @handles(views.SaveHomebrew)
     async def save_page(self, interaction: Interaction, control: views.SaveHomebrew) -> None:
-        values, tag = typed(interaction), control.tag
-
-        def save(unit: UnitOfWork) -> Card:
-            poison = homebrew.edit(unit, tag, values) if tag else homebrew.create(unit, values)
-            return views.editor(unit, poison)
-
-        form = FormName(control.kind(), control.campaign, 0, tag, control.page)
+        values = typed(interaction)
+        form = FormName(control.kind(), control.campaign, 0, control.tag, control.page)
+        save = partial(_save, form=form, values=values, may_hide=False)
         await respond(interaction, lambda unit: _keeping_mistakes(unit, save, form, values))
+
+    @handles(views.SaveAnyway)
+    async def save_anyway(self, interaction: Interaction, control: views.SaveAnyway) -> None:
+        def work(unit: UnitOfWork) -> Card:
+            homebrew.require_gm(unit)
+            form, values = _UNSAVED.take(unit, control.token)
+            save = partial(_save, form=form, values=values, may_hide=True)
+            return _keeping_mistakes(unit, save, form, values)
+
+        await respond(interaction, work)
+
+    @handles(views.EditLevel)
+    async def open_level(self, interaction: Interaction, control: views.EditLevel) -> None:
+        def work(unit: UnitOfWork) -> Form:
+            for page in forms.PAGE_OF_LEVEL.values():
+                if chosen(interaction) == [str(page)]:
+                    return _page(unit, control.tag, page)
+            raise Refusal(STALE)
+
+        await view(interaction, work)
+
+    @handles(views.TypicalLevels)
+    async def add_levels(self, interaction: Interaction, control: views.TypicalLevels) -> None:
+        await respond(
+            interaction,
+            lambda unit: views.editor(unit, homebrew.add_typical_levels(unit, control.tag)),
+        )
 
     @handles(views.PasteHomebrew)
     async def read_pasted(self, interaction: Interaction, control: views.PasteHomebrew) -> None:
@@ -139,7 +174,7 @@ class Homebrew(commands.GroupCog, name="homebrew", description="This server's ow
     async def reopen(self, interaction: Interaction, control: views.ReopenForm) -> None:
         def work(unit: UnitOfWork) -> Form:
             homebrew.require_gm(unit)
-            name, values = _MISTAKES.read(unit, control.token)
+            name, values = _UNSAVED.read(unit, control.token)
             pasted = name.kind == views.PasteHomebrew.kind()
             form = views.paste_form(unit) if pasted else _page(unit, name.tag, name.page)
             for box in form.fields:

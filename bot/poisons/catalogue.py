@@ -26,6 +26,6 @@ def find(typed: str, poisons: dict[str, Poison]) -> Poison:
     if key in poisons:
         return poisons[key]
     for poison in poisons.values():
-        if key in map(names.key, poison.aliases):
+        if key in map(names.key, poison.aliases + poison.former_names):
             return poison
     raise names.unknown("poison", typed, [poison.name for poison in poisons.values()])

@@ -1,6 +1,6 @@
 """Forms, and what people type into them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +19,9 @@ class Field:
     value: str = ""
     required: bool = False
     long: bool = False
+    # With options, by value, it is a menu. Its value then lists those chosen, with commas.
+    options: Mapping[str, str] | None = None
+    several: bool = False
 
 
 @dataclass(slots=True)
@@ -31,15 +34,33 @@ class Form:
 def to_modal(form: Form) -> ui.Modal:
     modal = ui.Modal(title=text.label(form.title, 45), custom_id=form.control.id)
     for field in form.fields:
-        box = ui.TextInput[ui.Modal](
-            custom_id=field.name,
-            default=field.value or None,
-            required=field.required,
-            style=discord.TextStyle.paragraph if field.long else discord.TextStyle.short,
-        )
+        box = _menu(field, field.options) if field.options else _box(field)
         modal.add_item(ui.Label(text=field.label, description=field.hint or None, component=box))
     modal.stop()  # discord.py keeps no stopped form. It is answered from its id alone instead.
     return modal
+
+
+def _box(field: Field) -> ui.Item[ui.Modal]:
+    return ui.TextInput[ui.Modal](
+        custom_id=field.name,
+        default=field.value or None,
+        required=field.required,
+        style=discord.TextStyle.paragraph if field.long else discord.TextStyle.short,
+    )
+
+
+def _menu(field: Field, options: Mapping[str, str]) -> ui.Item[ui.Modal]:
+    chosen = [value.strip() for value in field.value.split(",")]
+    return ui.Select(
+        custom_id=field.name,
+        options=[
+            discord.SelectOption(label=text.label(label, 100), value=value, default=value in chosen)
+            for value, label in options.items()
+        ],
+        required=field.required,
+        min_values=int(field.required),
+        max_values=len(options) if field.several else 1,
+    )
 
 
 def submitted(components: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
@@ -47,5 +68,7 @@ def submitted(components: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
     for each in components:
         if "value" in each:
             yield each["custom_id"], each["value"] or ""
+        elif "values" in each:
+            yield each["custom_id"], ", ".join(each["values"] or ())
         inner = [each["component"]] if "component" in each else each.get("components", [])
         yield from submitted(inner)

@@ -1,6 +1,8 @@
 """The homebrew editor, its forms, and the preview of an import."""
 
-from bot.cards.kit.card import Button, Card, File, Panel, Style, error, notice
+import re
+
+from bot.cards.kit.card import Button, Card, File, Menu, Panel, Style, error, notice
 from bot.cards.kit.control import Control
 from bot.cards.kit.form import Field, Form
 from bot.cards.kit.text import bold, escape
@@ -8,58 +10,19 @@ from bot.cards.views import poisons
 from bot.engine import names
 from bot.engine.basics import Refusal, plural
 from bot.engine.levels import Level
+from bot.engine.menus import CONDITIONS
 from bot.engine.poison import Poison
-from bot.game.actions.homebrew import Preview
+from bot.game.actions.homebrew import Preview, would_hide
 from bot.game.core.tokens import STALE
 from bot.game.core.unit_of_work import UnitOfWork
-from bot.poisons import fields, files
+from bot.poisons import fields, files, forms, values
 
-_LEVELS = " ".join(level.slug for level in Level)
-_SIGNED = "With its sign, such as -10"
-
-
-def _effect(group: str) -> dict[str, tuple[str, str]]:
-    return {
-        f"{group}.resist_poison": ("Resist Poison", _SIGNED),
-        f"{group}.all_resists": ("All resists", _SIGNED),
-        f"{group}.damage": ("Hitpoint damage", "A number, or ask to leave it to the GM"),
-        f"{group}.red": ("Red damage", "0 to 20"),
-        f"{group}.text": ("Text", "Shown, not automated"),
-    }
-
-
-# Discord allows a form five fields. Each is a path in the poison format, with a label and a hint.
-PAGES = {
-    "Basics": {
-        "name": ("Name", ""),
-        "immediate_effect": ("Immediate Effect", _LEVELS),
-        "resist_penalty": ("Resist Penalty", "Such as 0, -10 or -30"),
-        "active_resists": ("Active Resists", "How many rolls: 1 to 100"),
-        "duration": ("Duration", "Between rolls, such as 1 round, 10 minutes or 1 day"),
-    },
-    "Limits and levels": {
-        "max_effect": ("Max Effect", _LEVELS),
-        "onset": ("Onset", "The time before the first roll, such as 10 minutes"),
-        "serving_grams": ("Grams in a serving", "Such as 1 or 0.5"),
-        "each_level.resist_poison": ("Resist Poison, times the worst level felt", _SIGNED),
-        "each_level.all_resists": ("All resists, times the worst level felt", _SIGNED),
-    },
-    "First Effect": _effect("first_effect"),
-    "Each failure": _effect("each_failure"),
-    "Lasting effect": {
-        "lasting.every": ("Time between checks", "Such as 1 hour or 1 day"),
-        "lasting.damage": ("Damage for each failed check", "Hitpoints"),
-        "lasting.all_resists": ("All resists while it lasts", _SIGNED),
-        "lasting.text": ("Text", "Shown, not automated"),
-    },
-    "About": {
-        "description": ("Description", ""),
-        "aliases": ("Other names", "Separated by commas"),
-        "source": ("Source", ""),
-        "notes": ("Notes", "Shown, not automated"),
-    },
+# A box whose reader takes one of a list of values is a menu.
+_MENUS: dict[object, dict[str, str]] = {
+    values.level: {level.slug: level.label for level in Level},
+    values.conditions: {name: entry.text for name, entry in CONDITIONS.items()},
 }
-_LONG = ("text", "description", "notes")
+_LONG = ("text", "description", "notes", "remedies")
 
 
 class EditHomebrew(Control, frozen=True):
@@ -74,6 +37,23 @@ class SaveHomebrew(Control, frozen=True):
     pattern = "save-homebrew:{campaign}:0:{tag}:{page}"
     tag: int
     page: int
+
+
+class SaveAnyway(Control, frozen=True):
+    pattern = "save-anyway:{campaign}:0:0:{token}"
+    token: int
+
+
+class EditLevel(Control, frozen=True):
+    """A menu, whose values are the levels' pages."""
+
+    pattern = "edit-level:{campaign}:0:{tag}:0"
+    tag: int
+
+
+class TypicalLevels(Control, frozen=True):
+    pattern = "typical-levels:{campaign}:0:{tag}:0"
+    tag: int
 
 
 class DeleteHomebrew(Control, frozen=True):
@@ -96,41 +76,63 @@ class ReopenForm(Control, frozen=True):
 
 
 def form(unit: UnitOfWork, poison: Poison | None = None, page: int = 0) -> Form:
-    if page >= len(PAGES):
+    if page >= len(forms.PAGES):
         raise Refusal(STALE)
-    title, paths = list(PAGES.items())[page]
-    values = fields.flatten(poison) if poison else {}
+    title, wanted = forms.PAGES[page]
+    filled = forms.filled_in(poison) if poison else {}
     boxes = [
-        Field(path, *words, _typed(path, values), path in fields.REQUIRED, path.endswith(_LONG))
-        for path, words in paths.items()
+        Field(
+            name,
+            field.label,
+            field.hint,
+            filled.get(name, ""),
+            required=name in fields.REQUIRED,
+            long=name.endswith(_LONG),
+            options=_MENUS.get(field.read),
+            several=field.read is values.conditions,
+        )
+        for name, field in wanted.items()
     ]
     tag = names.tag(poison.name) if poison else 0
     title = f"{title}: {poison.name}" if poison else "New poison"
     return Form(title, SaveHomebrew(unit.campaign.id, tag, page), boxes)
 
 
-def _typed(path: str, values: dict[str, object]) -> str:
-    value = values.get(path, "")
-    if value and path.endswith(("resist_penalty", "resist_poison", "all_resists")):
-        return f"{value:+}"
-    return ", ".join(value) if isinstance(value, list) else str(value)
-
-
 def mistake(unit: UnitOfWork, cause: str, draft: int) -> Card:
-    for path, (label, _) in (field for page in PAGES.values() for field in page.items()):
-        cause = cause.replace(f", {path}: ", f", {label}: ")
     card = error(cause)
     card.rows = [[Button("Fix it", ReopenForm(unit.campaign.id, draft), Style.MAIN)]]
     return card
 
 
+def confirm_hiding(unit: UnitOfWork, built_in: str, draft: int) -> Card:
+    return notice(
+        f"{built_in} is a built-in poison, and yours would take its place in this server. "
+        "Nothing is saved yet.",
+        Button("Change the name", ReopenForm(unit.campaign.id, draft), Style.MAIN),
+        Button("Save anyway", SaveAnyway(unit.campaign.id, draft)),
+    )
+
+
 def editor(unit: UnitOfWork, poison: Poison) -> Card:
-    tag = names.tag(poison.name)
-    pages = [
-        Button(title, EditHomebrew(unit.campaign.id, tag, page)) for page, title in enumerate(PAGES)
+    campaign, tag = unit.campaign.id, names.tag(poison.name)
+    buttons = [
+        Button(title, EditHomebrew(campaign, tag, page))
+        for page, (title, _) in enumerate(forms.PAGES)
+        if page not in forms.PAGE_OF_LEVEL.values()
     ]
-    hint = "Saved. The buttons edit the rest, and `/poison odds` shows what it will do."
-    return Card([poisons.stat_block(poison)], [pages[:3], pages[3:]], hint)
+    levels = {
+        str(page): level.label
+        for level, page in forms.PAGE_OF_LEVEL.items()
+        if level <= poison.max_effect
+    }
+    said = ["Saved. The buttons edit the rest, and `/poison odds` shows what it will do."]
+    if levels and not poison.levels:
+        buttons.append(Button("Typical levels", TypicalLevels(campaign, tag), Style.MAIN))
+        said.append("It has no levels, so you would pick the penalty of each failure by hand.")
+    if would_hide(poison, None):
+        said.append("In this server it takes the place of the built-in poison of that name.")
+    menu = Menu("Write what a level does", EditLevel(campaign, tag), levels)
+    return Card([poisons.stat_block(poison)], [buttons[:4], buttons[4:], menu], " ".join(said))
 
 
 def confirm_delete(unit: UnitOfWork, poison: Poison) -> Card:
@@ -140,7 +142,7 @@ def confirm_delete(unit: UnitOfWork, poison: Poison) -> Card:
 
 
 def paste_form(unit: UnitOfWork) -> Form:
-    hint = "Stat blocks as the book prints them, or TOML"
+    hint = "Stat blocks, also from a Markdown note or a spreadsheet, or TOML"
     box = Field("text", "Poisons", hint, required=True, long=True)
     return Form("Import poisons", PasteHomebrew(unit.campaign.id), [box])
 
@@ -161,9 +163,11 @@ def preview(unit: UnitOfWork, found: Preview) -> Card:
         if clashes:
             said.append(f"⚠️ {warning}: {escape(', '.join(clashes))}")
     for poison in read:
+        # A level's text is its symptoms, and is worth a second look only if it holds a number.
         texts = (
             poison.first_effect.text,
             poison.each_failure.text,
+            *(effect.text for _, effect in poison.levels if re.search("[0-9]", effect.text)),
             poison.lasting.text,
             poison.notes,
         )

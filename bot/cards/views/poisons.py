@@ -5,14 +5,14 @@ from functools import partial
 from bot.cards.kit.card import Card, Panel, paged
 from bot.cards.kit.control import Control
 from bot.cards.kit.text import aside, bold, dotted, escape
-from bot.cards.posts import wording
-from bot.engine import names
-from bot.engine.basics import signed
+from bot.engine import menus, names
+from bot.engine.basics import plural, signed
 from bot.engine.poison import Effect, Poison
+from bot.game.actions import homebrew
 from bot.game.core import visibility
 from bot.game.core.people import PUBLIC, Viewer
 from bot.game.core.unit_of_work import UnitOfWork
-from bot.poisons import catalogue
+from bot.poisons import catalogue, phrases
 
 
 class PoisonsPage(Control, frozen=True):
@@ -20,11 +20,45 @@ class PoisonsPage(Control, frozen=True):
     page: int
 
 
-def stat_block(poison: Poison) -> Panel:
+def _effect(effect: Effect) -> str:
+    numbers = [
+        f"{effect.damage} damage" * bool(effect.damage),
+        f"{effect.red} Red" * bool(effect.red),
+    ]
+    numbers += [
+        f"{signed(value)} to {name}"
+        for field, name in phrases.PERCENTAGE_NAMES.items()
+        if (value := getattr(effect, field))
+    ]
+    sentences = [
+        *(each.text for each in menus.conditions(effect.conditions)),
+        ", ".join(filter(None, numbers)),
+        "The GM gives its damage" * effect.asks_damage,
+    ]
+    symptoms = effect.text and f"*{escape(effect.text)}*"
+    return " ".join(filter(None, [symptoms, *(f"{each}." for each in sentences if each)]))
+
+
+def _lasting(poison: Poison) -> str:
     lasting = poison.lasting
-    aftermath = Effect(all_resists=lasting.all_resists, text=lasting.text)
-    failing = f", {lasting.damage} damage for each failure" if lasting.damage else ""
-    fields = {
+    harm = _effect(Effect(damage=lasting.damage, red=lasting.red)).rstrip(".")
+    failing = f", {harm} for each failure" if harm else ""
+    aftermath = _effect(Effect(all_resists=lasting.all_resists, text=lasting.text))
+    return f"checks {lasting.every} apart{failing}. {aftermath}"
+
+
+def _overdose(servings: int | None) -> str:
+    if servings is None:
+        return ""
+    each = (
+        "each further serving" if servings == 1 else f"every {plural(servings, 'further serving')}"
+    )
+    return f"one more level and resist for {each}"
+
+
+def stat_block(poison: Poison) -> Panel:
+    remedies = (f"{escape(each.name)} ({phrases.what_it_does(each)})" for each in poison.remedies)
+    basics = {
         "Immediate Effect": poison.immediate_effect.label,
         "Max Effect": poison.max_effect.label,
         "Resist Penalty": signed(poison.resist_penalty),
@@ -32,21 +66,26 @@ def stat_block(poison: Poison) -> Panel:
         "Duration": str(poison.duration),
         "Onset": str(poison.onset or ""),
         "Serving": f"{poison.serving_grams:g} g" if poison.serving_grams else "",
-        "First Effect": wording.effect(poison.first_effect),
-        "Each failure": wording.effect(poison.each_failure),
-        "Each level felt": wording.effect(poison.each_level),
-        "Lasting effect": f"checks {lasting.every} apart{failing}. {wording.effect(aftermath)}",
+        "Overdose": _overdose(poison.overdose_servings),
+        "First Effect": _effect(poison.first_effect),
+        "Each failure": _effect(poison.each_failure),
+        "Each level felt": _effect(poison.each_level),
+        "Lasting effect": _lasting(poison),
+        "Remedies": ", ".join(remedies),
         "Not automated": escape(poison.notes),
         "Also called": escape(", ".join(poison.aliases)),
     }
     said = [bold(poison.name), escape(poison.description)]
-    said += [f"**{label}:** {value.strip()}" for label, value in fields.items() if value]
+    said += [f"**{label}:** {value.strip()}" for label, value in basics.items() if value]
+    said += [f"- **{level.label}:** {_effect(effect)}" for level, effect in poison.levels]
     said.append(aside(escape(poison.source)))
     return Panel("\n".join(filter(None, said)))
 
 
 def info(unit: UnitOfWork, viewer: Viewer, typed: str) -> Card:
-    return Card([stat_block(visibility.poison(unit, viewer, typed))], public=viewer == PUBLIC)
+    if viewer == PUBLIC:
+        return Card([stat_block(homebrew.share(unit, typed))], public=True)
+    return Card([stat_block(visibility.poison(unit, viewer, typed))])
 
 
 def in_brief(poison: Poison) -> str:
