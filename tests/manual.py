@@ -11,6 +11,7 @@ from bot.cards.views.poisons import levels
 from bot.client import create_bot
 from bot.engine import odds
 from bot.engine.basics import signed
+from bot.engine.menus import CONDITIONS
 from bot.poisons.catalogue import built_in
 from tests.engine.strategies import exposed
 
@@ -61,8 +62,9 @@ def rules():
 
 def poisons():
     rows = [
-        "| Poison | Penalty | Resists | Levels | Knocked out | Dying | Whose numbers |",
-        "|---|---|---|---|---|---|---|",
+        "| Poison | Penalty | Resists | Levels | Overdose | Knocked out | Dying | Remedies "
+        "| Whose numbers |",
+        "|---|---|---|---|---|---|---|---|---|",
     ]
     for poison in built_in().values():
         victim = exposed(poison)
@@ -72,8 +74,10 @@ def poisons():
             signed(poison.resist_penalty),
             f"{poison.active_resists} × {poison.duration}",
             levels(poison),
+            str(poison.overdose_servings or ""),
             percent(found.knocked_out),
             percent(found.dying),
+            ", ".join(remedy.name for remedy in poison.remedies),
             poison.source,
         ]
         rows.append(f"| {' | '.join(cells)} |")
@@ -81,8 +85,16 @@ def poisons():
         "# The built-in poisons",
         MADE,
         "These are game statistics, and say nothing about real doses. The chances are exact, for "
-        "one serving, every resist at 50 and no penalties picked. `/poison info` shows the rest.",
+        "one serving and every resist at 50, with the poison left to run by itself. Overdose is "
+        "how many further servings add a level and a roll. The remedies are fantasy, and no medical "
+        "advice. `/poison info` shows the rest, with the symptoms of each level.",
         "\n".join(rows),
+        "## Conditions",
+        "These are what a poison's `conditions` can list. A stat block gives them in words.",
+        "\n".join(
+            ["| In TOML | In words |", "|---|---|"]
+            + [f"| `{name}` | {entry.text} |" for name, entry in CONDITIONS.items()]
+        ),
     ]
 
 

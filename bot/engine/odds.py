@@ -20,7 +20,7 @@ from bot.engine.sheet import Resist
 # far below the ninth decimal place.
 NEGLIGIBLE = 1e-17
 # The most states that one calculation goes through, counting each again at every roll.
-MOST_STATES = 5_000_000
+MOST_STATES = 1_500_000
 _COST_OF_A_FORK = 20  # Working out a new state takes as long as going through this many.
 _PER_TRY = MODIFIERS["tries"]
 _PER_RED = MODIFIERS["Red"]

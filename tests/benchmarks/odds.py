@@ -8,7 +8,8 @@ import pytest
 from msgspec.structs import replace
 
 from bot.engine import odds
-from bot.engine.levels import Level
+from bot.engine.basics import Refusal
+from bot.engine.levels import LEVELS, Level
 from bot.engine.poison import Effect
 from bot.poisons.catalogue import built_in
 from tests.engine import peer
@@ -36,6 +37,11 @@ LARGEST = replace(
 )
 
 
+PAST_THE_LIMIT = replace(
+    LARGEST,
+    each_failure=Effect(resist_poison=9),
+    levels=tuple((level, Effect(red=level % 3)) for level in LEVELS[1:]),
+)
 # What `odds_vs_icepool` is the worst of.
 CASES = {"the snake bite": SNAKE_BITE, "70 rolls": SEVENTY_ROLLS, "levels with Red": WITH_LEVELS}
 
@@ -65,5 +71,13 @@ def compare(poison, repeats):
     return statistics.median(ours), statistics.median(theirs)
 
 
+def _refused(given):
+    with pytest.raises(Refusal, match="states at most"):
+        odds.calculate(given)
+
+
 def largest():
-    return max(_timed(odds.calculate, _input(LARGEST, resist))[0] for resist in (-50, 50, 150))
+    """The most seconds that odds were found to take, with a refusal at the limit on states."""
+    times = [_timed(odds.calculate, _input(LARGEST, resist))[0] for resist in (-50, 50, 150)]
+    tough = replace(_input(PAST_THE_LIMIT, 100), resist_knockout=999, red_limit=999)
+    return max(*times, _timed(_refused, tough)[0])

@@ -13,6 +13,7 @@ from bot.engine.poison import Lasting
 from bot.engine.resolve import resolve
 from bot.engine.roll import RollKind
 from bot.poisons.catalogue import built_in
+from tests.benchmarks.odds import PAST_THE_LIMIT
 from tests.engine import peer
 from tests.engine.playing import MOSS
 from tests.engine.strategies import exposed, victims
@@ -95,11 +96,9 @@ def test_known_odds_with_levels_and_an_overdose(servings):
     assert headline(found) == pytest.approx(fates + worst, abs=1e-9)
 
 
-def test_odds_past_the_limit_on_states_are_refused_with_the_limit(monkeypatch):
-    monkeypatch.setattr(odds, "MOST_STATES", 10_000)  # The real one takes seconds to reach.
-    assert calculate(exposed(MOSS))
-    with pytest.raises(Refusal, match="10,000 states at most"):
-        calculate(exposed(replace(MOSS, active_resists=100)))
+def test_odds_past_the_limit_on_states_are_refused_with_the_limit():
+    with pytest.raises(Refusal, match="1,500,000 states at most"):
+        calculate(exposed(PAST_THE_LIMIT, 100, 999, red_limit=999))
 
 
 def average_face(sides):
