@@ -1,6 +1,7 @@
 """Fair dice that no one can predict from earlier rolls."""
 
 import os
+import secrets
 from collections.abc import Iterator
 
 from bot.engine.roll import Dice
@@ -8,6 +9,11 @@ from bot.engine.roll import Dice
 
 def fair() -> Dice:
     return _results().__next__
+
+
+def roll_die(sides: int) -> int:
+    """For damage and times. The dice that a host or a test brings are for resists alone."""
+    return secrets.randbelow(sides) + 1
 
 
 def _results() -> Iterator[int]:

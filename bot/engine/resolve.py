@@ -19,7 +19,7 @@ def resolve(victim: Victim, roll: Roll, die: int | None, roll_die: RollDie) -> S
     """Make `roll` with `die`, or with Chakra if there is none. `roll_die` is for damage."""
     if die is None:
         victim = _spend_chakra(
-            victim, _penalties_on(victim, roll), RESIST_OF[roll.kind], roll.poison
+            victim, penalties_on(victim, roll), RESIST_OF[roll.kind], roll.poison
         )
     success = die is None or roll.passes(die)
     victim, events = _consequences(victim, roll, success, roll_die)
@@ -98,7 +98,7 @@ def _forget_expired(victim: Victim, at: int) -> Victim:
 def spend_ki(victim: Victim, roll: Roll, points: int) -> tuple[Victim, Roll]:
     if not within("Ki", points, 0, MOST_KI):
         return victim, roll
-    for penalty in _penalties_on(victim, roll):
+    for penalty in penalties_on(victim, roll):
         if penalty.no_ki:
             raise Refusal(f"{_source(penalty)} bars Ki: {penalty.text}.")
     if points > (left := victim.sheet.vital(Vital.KI)):
@@ -117,7 +117,7 @@ def cheat_death(victim: Victim, at: int) -> Step:
     return victim, [*events, Became(victim.body.condition)]
 
 
-def _penalties_on(victim: Victim, roll: Roll) -> list[Penalty]:
+def penalties_on(victim: Victim, roll: Roll) -> list[Penalty]:
     called = victim.body.calls and not roll.plain and roll.kind is not RollKind.WAKE
     return victim.penalties(roll.at, victim.body.calls[0] if called else None)
 

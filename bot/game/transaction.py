@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from bot.engine.basics import Record, Refusal
 from bot.engine.roll import Dice
 from bot.game import saving
-from bot.game.core import turns
+from bot.game.core import schedule
 from bot.game.core.output import Posted
 from bot.game.core.people import Actor
 from bot.game.core.tokens import STALE
@@ -42,6 +42,7 @@ class Wakeups(Record, frozen=True):
 
     addresses: dict[int, int]  # Each with its server.
     times: list[int]
+    board_times: list[int]
 
 
 class Outcome(Record, Generic[T], frozen=True):
@@ -64,7 +65,7 @@ def act(
 ) -> Outcome[T]:
     """Do a person's action."""
     found = _find(db, request)
-    wake_at = turns.wake_time(found) if found and unless_overdue else None
+    wake_at = schedule.wake_time(found) if found and unless_overdue else None
     if found and wake_at is not None and wake_at <= request.now_ms:
         raise Overdue(found.id)
     with database.transaction(db):
@@ -150,8 +151,8 @@ def _tick(db: Db, id: int, current: Pass, context: Context) -> UnitOfWork | None
     if campaign is None or not current.admits(campaign):
         return None
     unit = UnitOfWork(db, campaign, context)
-    late = unit.now_ms - (turns.wake_time(unit.campaign) or unit.now_ms) > LATE
-    turns.catch_up(unit, late=late)
+    late = unit.now_ms - (schedule.wake_time(unit.campaign) or unit.now_ms) > LATE
+    schedule.catch_up(unit, late=late)
     saving.save(unit, None, late=late)
     return unit
 
@@ -162,10 +163,11 @@ def _unit(db: Db, campaign: Campaign, request: Request, dice: Dice) -> UnitOfWor
 
 
 def _wakeups(units: Iterable[UnitOfWork]) -> Wakeups:
-    wakeups = Wakeups({}, [])
+    wakeups = Wakeups({}, [], [])
     for unit in units:
         wakeups.addresses.update(dict.fromkeys(unit.output.addresses, unit.campaign.guild))
         wakeups.times.extend(unit.output.wake_times)
+        wakeups.board_times.extend(unit.output.board_times)
     return wakeups
 
 

@@ -52,6 +52,7 @@ def _undo_record(unit: UnitOfWork, number: int, entries: int) -> Action | None:
         unit.homebrew,
         secret=bool(said) and all(each.entry.audience == GMS for each in said),
         reveals=any(each.report.reveals for each in said),
+        fight=original.fight,
     )
 
 

@@ -25,12 +25,15 @@ def put(
     db.execute("INSERT INTO drafts VALUES (?, ?, ?, ?, ?, ?)", values)
 
 
-def keep_newest(db: Db, campaign: int, person: int, purpose: str, most: int) -> None:
-    db.execute(
-        "DELETE FROM drafts WHERE rowid IN (SELECT rowid FROM drafts WHERE campaign = ? "
-        "AND person = ? AND purpose = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
+def keep_newest(db: Db, campaign: int, person: int, purpose: str, most: int) -> list[int]:
+    """Returns the tokens of those that it drops."""
+    rows = db.execute(
+        "SELECT token FROM drafts WHERE campaign = ? AND person = ? AND purpose = ? "
+        "ORDER BY rowid DESC LIMIT -1 OFFSET ?",
         (campaign, person, purpose, most),
-    )
+    ).fetchall()
+    db.executemany("DELETE FROM drafts WHERE token = ?", rows)
+    return [token for (token,) in rows]
 
 
 def read(db: Db, campaign: int, purpose: str, token: int, kind: type[T]) -> T | None:

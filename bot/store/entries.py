@@ -2,6 +2,7 @@
 
 from bot.engine.basics import Name, Record, Time
 from bot.engine.events import Event, Rolled
+from bot.engine.roll import Roll
 from bot.store.notices import Notice
 from bot.store.records import OPEN, Ask, Id, Offer
 
@@ -29,16 +30,23 @@ class Entry(Record, frozen=True):
     entered: bool = False  # Real dice, typed in.
     undone: bool = False
     about: tuple[Named, ...] = ()  # Other characters of whom it speaks.
+    offers: tuple[Offer, ...] = ()  # Buttons that work once.
     # The rest matter only in a post.
     ask: Ask | None = None
     ping: bool = False
-    offers: tuple[Offer, ...] = ()
-    brief: bool = False
+    ping_gm: Id = 0
+    for_gm: bool = False  # It leaves the GM something that they may do.
+    brief: bool = False  # An ask whose answer is told elsewhere.
 
     @property
     def rolled(self) -> Rolled | None:
         first = self.events[0] if self.events else None
         return first if isinstance(first, Rolled) else None
+
+    @property
+    def roll(self) -> Roll | None:
+        """The one that it tells of, or asks for."""
+        return made.roll if (made := self.rolled) else self.ask.roll if self.ask else None
 
     @property
     def offers_pace(self) -> bool:

@@ -11,7 +11,7 @@ from bot.store.clock import Clock
 from bot.store.database import Db
 from bot.store.entries import EVERYONE, Entry
 from bot.store.homebrew import Homebrew
-from bot.store.records import Jump, Settings
+from bot.store.records import Fight, Jump, Settings
 
 
 class Action(Record, frozen=True):
@@ -26,6 +26,7 @@ class Action(Record, frozen=True):
     homebrew: dict[int, tuple[Homebrew | None, Homebrew | None]] = {}  # Before and after.
     secret: bool = False
     reveals: bool = False
+    fight: Fight | None = None
 
 
 _entry = json.Decoder(Entry).decode

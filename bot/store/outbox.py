@@ -55,7 +55,7 @@ class Post(Record, frozen=True):
 
     @property
     def is_asking(self) -> bool:
-        return any(entry.ask or entry.offers_pace for entry in self.entries)
+        return any(entry.ask or entry.offers for entry in self.entries)
 
     @property
     def is_for_gms(self) -> bool:
@@ -118,11 +118,6 @@ def undelivered(db: Db, campaign: int) -> list[Undelivered]:
 
 def addresses(db: Db) -> list[int]:
     return [row[0] for row in db.execute("SELECT DISTINCT address FROM outbox WHERE pending")]
-
-
-def campaigns_waiting(db: Db, address: int) -> list[int]:
-    query = "SELECT DISTINCT campaign FROM outbox WHERE address = ? AND pending"
-    return [row[0] for row in db.execute(query, (address,))]
 
 
 def add(db: Db, post: Post) -> int:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot.engine.basics import Count, Name, Record, Time
 from bot.engine.body import Body
-from bot.engine.roll import Roll
+from bot.engine.roll import Roll, Term
 from bot.engine.sheet import LabelledEnum, Sheet
 from bot.engine.span import DAY, HOUR, MINUTE, ROUND
 from bot.store.clock import Clock
@@ -37,13 +37,27 @@ class Offer(NamedTuple):
     token: int  # The button works for as long as the game still has this number.
 
 
+class Style(LabelledEnum):
+    """How a campaign is played, which decides what the clock does while people are away."""
+
+    ALWAYS_ON = "always-on"
+    LIVE = "live"
+    PLAY_BY_POST = "play-by-post"
+
+
 class Ask(Record, frozen=True):
-    """What a track is waiting for. Its times are on the clock's running time."""
+    """A roll that waits for a person. Its times are on the clock's running time."""
 
     token: Id
     roll: Roll | None = None  # None: the GM's verdict on the dying.
     deadline: Time | None = None
     remind_at: Time | None = None  # A ping that quiet hours have put off.
+    ki: Count = 2  # The most that can be spent on it.
+    chakra: bool = True  # Whether a point can be.
+    # The rest are for a roll that was called for, and so belongs to no poisoning.
+    modifiers: tuple[Term, ...] = ()
+    place: Place = ()
+    optional: bool = False  # It lapses where another would be made by the bot.
 
 
 class Track(Record, frozen=True):
@@ -58,6 +72,15 @@ class Track(Record, frozen=True):
     gm_id: Id = field(default=0, name="keeper")
 
 
+class CoverName(Record, frozen=True):
+    """What a poisoning was known as. It outlasts the poisoning, for the history."""
+
+    known_as: Name
+    poison: Name
+    since: Time
+    revealed: bool = False
+
+
 class Character(Record, frozen=True):
     id: Id
     name: Name
@@ -70,6 +93,8 @@ class Character(Record, frozen=True):
     rolls: Mode | None = None
     held_until: Time | None = None
     former_names: tuple[Name, ...] = ()  # So that erasure can find them in other people's text.
+    called: tuple[Ask, ...] = ()  # The oldest first.
+    covers: tuple[CoverName, ...] = ()
 
     @property
     def tracks(self) -> dict[int, Track]:
@@ -78,7 +103,7 @@ class Character(Record, frozen=True):
 
     @property
     def asks(self) -> list[Ask]:
-        return [track.ask for track in self.tracks.values() if track.ask]
+        return [*(track.ask for track in self.tracks.values() if track.ask), *self.called]
 
     def with_each_track(self, change: Callable[[Track], Track]) -> "Character":
         secrets = {tag: change(track) for tag, track in self.secrets.items()}
@@ -91,6 +116,7 @@ class Settings(Record, frozen=True):
     round_length: Annotated[int, Meta(ge=1, le=LONGEST_ROUND)] = ROUND
     typed_dice: bool = True
     felt_only: bool = False
+    style: Style = Style.ALWAYS_ON
 
 
 class QuietHours(Record, frozen=True):
@@ -105,10 +131,19 @@ class Player(Record, frozen=True):
 
 
 class Jump(Record, frozen=True):
-    """What is left of a jump that stopped for a person."""
+    """A jump that stopped for a person."""
 
     token: Id
-    left: Time
+    left: Time  # When it stopped.
+    until: Time | None = None  # Where it was aimed. Format 1 did not keep that.
+
+
+class Fight(Record, frozen=True):
+    """The clock is being stepped by rounds."""
+
+    since: Time
+    was_paused: bool
+    round: Count = 1
 
 
 class Campaign(Record, frozen=True):
@@ -125,6 +160,10 @@ class Campaign(Record, frozen=True):
     # For each character with anything ahead: its next roll in game time, and its next deadline.
     agenda: dict[int, tuple[int | None, int | None]] = {}
     jump: Jump | None = None
+    fight: Fight | None = None
+    acted_ms: int = 0  # When a person last did something that players can see, and where.
+    acted_in: int = 0
+    style_offered: bool = False
     actions: int = 0
     unpruned: int = 0  # Rows of history and undo added since the oldest were last dropped.
     seen: int = 0  # The latest real time, by which a wall clock that steps back is noticed.

@@ -161,7 +161,7 @@ def move_characters(unit: UnitOfWork) -> list[str]:
         limits.CHARACTERS,
     )
     for other, character in moving:
-        other.delete_character(character)
+        other.characters.delete(character)
         other.make_permanent()
         unit.make_permanent()
         # An undo there would bring back a twin.

@@ -5,10 +5,10 @@ from bot.engine.basics import Refusal
 from bot.engine.body import Call, Condition
 from bot.engine.events import Noted
 from bot.engine.roll import RollKind
-from bot.game.core import access, asks, offers
+from bot.game.core import access, offers
 from bot.game.core.output import Report
 from bot.game.core.tokens import STALE
-from bot.game.core.track_ref import TrackRef, tracks
+from bot.game.core.track_ref import TrackRef
 from bot.store.records import Offer, Place
 
 
@@ -29,8 +29,6 @@ def decide(ref: TrackRef, wanted: Condition, place: Place | None = None, *notes:
     place = ref.place_of(body.dying.poison) if body.dying else place
     victim = victim.with_body(dead=False)
     if wanted is Condition.DEAD:
-        for secret in tracks(ref.unit, ref.id)[1:]:
-            asks.withdraw(secret)
         ref.update_character(secrets={})
         step = condition.die(victim)
     elif wanted is Condition.DYING:
@@ -39,9 +37,7 @@ def decide(ref: TrackRef, wanted: Condition, place: Place | None = None, *notes:
         step = condition.spare(victim, now) if body.dying else condition.knock_out(victim, now)
     else:
         step = condition.wake(condition.stop_dying(victim, now) if body.dying else victim, now)
-    # Whatever else was on offer assumed the old condition.
-    kept = {offers.RAISE_LEVEL, offers.ADD_ROLL}
-    ref.update_track(offers={v: offer for v, offer in ref.track.offers.items() if v in kept})
+    ref.bring_into_the_open()
     ref.apply_step((step[0], [*notes, *step[1]]), Report(place=place, override=True))
 
 
@@ -49,14 +45,6 @@ def accept(ref: TrackRef, offer: Offer) -> None:
     """Take up what a failed roll, or the last hitpoint, has offered."""
     access.require_gm(ref.unit, "decide that")
     poison, now = ref.accept(offer), ref.unit.now
-    current = ref.body.condition
-    expected = {
-        offers.SOFTEN: [Condition.UNCONSCIOUS],
-        offers.WAKE: [Condition.UNCONSCIOUS],
-        offers.START_DYING: [Condition.AWAKE, Condition.UNCONSCIOUS],
-    }.get(offer.kind, [Condition.AWAKE])
-    if current not in expected:
-        raise Refusal(f"That is out of date: {ref.character.name} is {current}.")
     match offer.kind:
         case offers.CALL_KNOCKOUT:
             step = condition.call(ref.victim, Call(RollKind.KNOCKOUT, now, poison))

@@ -125,7 +125,7 @@ def _erase_characters(unit: UnitOfWork, eraser: _Eraser) -> None:
     for listed in unit.characters.roster():
         character = unit.characters.get(listed.id)
         if listed.id in eraser.characters:
-            unit.delete_character(character)
+            unit.characters.delete(character)
         elif (scrubbed := eraser.scrubber.scrubbed(character)) != character:
             unit.characters.save(scrubbed)
 

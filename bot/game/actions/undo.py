@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from bot.engine.basics import Refusal
 from bot.game.actions import homebrew
 from bot.game.actions.undo_plan import Plan, taken_back, with_secrets_of
-from bot.game.core import roster
+from bot.game.core import asks, roster
 from bot.game.core.output import PendingEntry, Report
 from bot.game.core.track_ref import TrackRef, tracks
 from bot.game.core.unit_of_work import UnitOfWork
@@ -45,8 +45,7 @@ def undo(unit: UnitOfWork, planned: Plan) -> None:
 
 def _withdraw_offers(unit: UnitOfWork, planned: Plan) -> None:
     offers = [offer for entry in planned.entries.values() for offer in entry.offers]
-    for offer in offers:
-        unit.output.close_ask(offer.token)
+    unit.output.withdraw(*offers)
     drafts.delete_any(unit.db, unit.campaign.id, (offer.token for offer in offers))
 
 
@@ -58,7 +57,7 @@ def _restore_campaign(unit: UnitOfWork, planned: Plan) -> None:
     if action.clock:
         # The wait for a player goes on from where it is; only game time turns back.
         restored = replace(action.clock, read_ms=unit.now_ms, run=unit.running_time)
-        unit.update_campaign(clock=restored, jump=action.jump)
+        unit.update_campaign(clock=restored, jump=action.jump, fight=action.fight)
     if settings or action.clock:
         unit.characters.mark_for_review(unit.campaign.agenda)
 
@@ -91,7 +90,7 @@ def _restore(unit: UnitOfWork, id: int, before: Character | None, planned: Plan)
     current = unit.characters.find(id)
     if before is None:
         if current:
-            unit.delete_character(current)
+            unit.characters.delete(current)
         return
     waiting = {ask.token for ask in current.asks} if current else set()
     if current:
@@ -108,8 +107,11 @@ def _restore(unit: UnitOfWork, id: int, before: Character | None, planned: Plan)
         rolled_on = ref.secret if current and ref.secret in current.tracks else OPEN
         if not planned.rolled.isdisjoint([(id, ref.secret), (id, rolled_on)]):
             ref.update_track(undone_until=unit.now)
-    for token in waiting:
-        unit.output.close_ask(token)
+    asks.reopen(
+        TrackRef(unit, id),
+        waiting,
+        rolled=any(e.character == id and e.rolled for e in planned.entries.values()),
+    )
 
 
 def _restore_homebrew(unit: UnitOfWork, action: Action) -> None:

@@ -1,6 +1,6 @@
 """A campaign's characters during one action: each is read once, and saved at the end."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -16,6 +16,7 @@ class Characters:
     def __init__(self, db: Db, campaign: int) -> None:
         self._db, self._campaign = db, campaign
         self._before: dict[int, bytes] = {}
+        self._original: dict[int, Character | None] = {}
         self._current: dict[int, Character | None] = {}
         self._changed: set[int] = set()
         self._to_review: set[int] = set()
@@ -29,7 +30,7 @@ class Characters:
     def find(self, id: int) -> Character | None:
         if id not in self._current:
             self._before[id] = stored.read(self._db, self._campaign, id)
-            self._current[id] = stored.decode(self._before[id])
+            self._original[id] = self._current[id] = stored.decode(self._before[id])
         return self._current[id]
 
     def get(self, id: int) -> Character:
@@ -68,3 +69,28 @@ class Characters:
     def before_changes(self) -> dict[int, bytes]:
         """As each one that is new, changed or deleted was stored."""
         return {id: self._before[id] for id in self._changed}
+
+    def _changes(self) -> Iterator[tuple[Character | None, Character | None]]:
+        return ((self._original.get(id), self._current[id]) for id in self._changed)
+
+    def ended_asks(self) -> set[int]:
+        """The tokens of the asks that waited before this action, and no longer do."""
+        ended: set[int] = set()
+        for old, new in self._changes():
+            if old and (asks := old.asks):
+                ended |= {a.token for a in asks} - {a.token for a in (new.asks if new else ())}
+        return ended
+
+    def ended_holds(self) -> set[int]:
+        """The characters whose fast poison no longer holds as it did."""
+        held = ((old, new) for old, new in self._changes() if old and old.held_until is not None)
+        return {old.id for old, new in held if not new or new.held_until != old.held_until}
+
+    def changed_in_the_open(self) -> bool:
+        return any(_open_part(old) != _open_part(new) for old, new in self._changes())
+
+
+def _open_part(character: Character | None) -> object:
+    if character is None or character.hidden:
+        return None
+    return character.open, character.name, character.owner, character.sheet, character.called

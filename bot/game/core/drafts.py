@@ -8,6 +8,7 @@ from bot.game.core import limits
 from bot.game.core.tokens import STALE, new_token
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.store import drafts
+from bot.store.records import Offer, OfferKind
 
 T = TypeVar("T")
 
@@ -22,7 +23,7 @@ class Drafts(Generic[T]):
         token, owner = new_token(), (unit.db, unit.campaign.id, unit.actor.id, self.purpose)
         expires_at = unit.now_ms + limits.DRAFT_LIFE * 1000
         drafts.put(*owner, token, draft, expires_at)
-        drafts.keep_newest(*owner, self.most)
+        unit.output.withdraw(*map(self.offer, drafts.keep_newest(*owner, self.most)))
         unit.output.wake_scheduler(expires_at)
         return token
 
@@ -35,4 +36,9 @@ class Drafts(Generic[T]):
     def take(self, unit: UnitOfWork, token: int) -> T:
         draft = self.read(unit, token)
         drafts.delete(unit.db, token)
+        unit.output.withdraw(self.offer(token))
         return draft
+
+    def offer(self, token: int) -> Offer:
+        """For a button on a post, which goes when the draft does."""
+        return Offer(OfferKind(self.purpose), token)

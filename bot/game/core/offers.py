@@ -4,13 +4,12 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from bot.engine import tiers
 from bot.engine.basics import Refusal
-from bot.engine.body import Condition, Victim
-from bot.engine.events import Agony, Became, Event, Felt, Hurt, Rolled
-from bot.engine.levels import FEELINGS
+from bot.engine.body import Condition
+from bot.engine.events import Became, Event, Felt, Hurt, OwnEffect, Rolled, WokeCrippled
 from bot.engine.roll import RollKind
 from bot.game.core.tokens import STALE, new_token
+from bot.store.notices import Notice
 from bot.store.records import Offer, OfferKind, Track
 
 SOFTEN = OfferKind("soften")
@@ -20,66 +19,71 @@ FALL = OfferKind("fall")
 START_DYING = OfferKind("dying")
 RAISE_LEVEL = OfferKind("raise-level")
 ADD_ROLL = OfferKind("add-roll")
-PICKER = OfferKind("picker")
-ASK_DAMAGE = OfferKind("ask-damage")
-ASK_KNOCKOUT = OfferKind("ask-knockout")
-SYMPTOMS = OfferKind("symptoms")
-REVEAL = OfferKind("reveal")
+
+_AFTER_A_PLAIN_FAILURE = {RollKind.DEATH: START_DYING, RollKind.KNOCKOUT: FALL}
+# The condition that each offer assumes.
+_ASSUMES = {
+    SOFTEN: [Condition.UNCONSCIOUS],
+    WAKE: [Condition.UNCONSCIOUS],
+    CALL_KNOCKOUT: [Condition.AWAKE],
+    FALL: [Condition.AWAKE],
+    START_DYING: [Condition.AWAKE, Condition.UNCONSCIOUS],
+}
 
 
-def make(track: Track, kind: OfferKind, poison: str = "") -> tuple[Track, Offer]:
+def standing(track: Track) -> list[Offer]:
+    """Those that still make sense."""
+
+    def stands(kind: OfferKind, poison: str) -> bool:
+        if kind in _ASSUMES:
+            return track.body.condition in _ASSUMES[kind]
+        running = track.body.poisoning(poison)
+        if running is None or running.is_lasting:
+            return False
+        return kind == ADD_ROLL or running.course.level < running.poison.max_effect
+
+    return [Offer(k, token) for k, (token, poison) in track.offers.items() if stands(k, poison)]
+
+
+def make(track: Track, kind: OfferKind, poison: str) -> Track:
     """It works once, and only until the next of its kind is made."""
-    token = new_token()
-    return replace(track, offers=track.offers | {kind: (token, poison)}), Offer(kind, token)
+    return replace(track, offers=track.offers | {kind: (new_token(), poison)})
 
 
 def accept(track: Track, offer: Offer) -> tuple[Track, str]:
     """Use it up. Also gives the poison that it was about."""
-    offers = dict(track.offers)
-    token, poison = offers.pop(offer.kind, (None, ""))
-    if token != offer.token:
+    if offer not in standing(track):
         raise Refusal(STALE)
+    offers = dict(track.offers)
+    _, poison = offers.pop(offer.kind)
     return replace(track, offers=offers), poison
 
 
-def after(
-    track: Track, victim: Victim, events: Iterable[Event], now: int
-) -> tuple[Track, list[Offer]]:
-    offers: list[Offer] = []
-    secret, failed = bool(track.poison), None
+def after(track: Track, events: Iterable[Event | Notice]) -> tuple[Track, bool]:
+    """The track with the offers that these events make, and whether the GM has any new choice."""
+    failed, for_gm = None, False
     for event in events:
-        once: list[OfferKind] = []
+        kinds: list[OfferKind] = []
         if isinstance(event, Rolled):
             failed = None if event.success else event.roll
-            if failed and failed.plain and failed.kind is RollKind.DEATH:
-                once = [START_DYING]
-            elif failed and failed.plain and failed.kind is RollKind.KNOCKOUT:
-                once = [FALL]
+            if failed and failed.plain and failed.kind in _AFTER_A_PLAIN_FAILURE:
+                kinds = [_AFTER_A_PLAIN_FAILURE[failed.kind]]
         elif isinstance(event, Felt):
-            offers += _for_the_tier(victim, now) if event.level else []
-            offers += [Offer(SYMPTOMS, 0), Offer(REVEAL, 0)] if secret else []
+            for_gm = for_gm or bool(event.level)
+        elif isinstance(event, OwnEffect):
+            for_gm = for_gm or event.effect.asks_damage
+        elif isinstance(event, WokeCrippled):
+            for_gm = True
         elif isinstance(event, Hurt):
-            if event.damage and not event.hitpoints and not victim.is_unconscious:
-                once = [CALL_KNOCKOUT]
-        elif isinstance(event, Agony):
-            offers.append(Offer(PICKER, victim.body.failures))
-        elif isinstance(event, Became) and failed:
-            if secret:
-                offers.append(Offer(REVEAL, 0))
-            elif event.condition is Condition.UNCONSCIOUS:
-                once = [SOFTEN, WAKE]
-        for kind in once:
-            track, offer = make(track, kind, failed.poison if failed else "")
-            offers.append(offer)
-    return track, offers
-
-
-def _for_the_tier(victim: Victim, now: int) -> list[Offer]:
-    tier = victim.body.tiers[-1]  # A tier that the failure has just opened is the last one.
-    waiting = [each for each in victim.body.unchosen(now) if each.poison == tier.poison]
-    wanted = {
-        PICKER: waiting == [tier],  # One picker, however many tiers are open.
-        ASK_DAMAGE: tier.asks_damage or FEELINGS[tier.level].offers_lethal,
-        ASK_KNOCKOUT: tiers.offers_knockout(victim, tier),
-    }
-    return [Offer(kind, tier.failure) for kind, offered in wanted.items() if offered]
+            if event.damage and not event.hitpoints and not track.body.unconscious:
+                kinds = [CALL_KNOCKOUT]
+        elif isinstance(event, Became):
+            # All that was on offer assumed the old condition.
+            track = replace(
+                track, offers={k: v for k, v in track.offers.items() if k not in _ASSUMES}
+            )
+            if failed and event.condition is Condition.UNCONSCIOUS and not track.poison:
+                kinds = [SOFTEN, WAKE]
+        for kind in kinds:
+            track, for_gm = make(track, kind, failed.poison if failed else ""), True
+    return track, for_gm

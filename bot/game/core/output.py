@@ -1,4 +1,4 @@
-"""What an action has to say: entries for the history and the channels, and asks that are over."""
+"""What an action has to say: entries for the history and the channels, and spent buttons."""
 
 from bot.engine.basics import Record
 from bot.store.entries import Entry
@@ -14,11 +14,15 @@ class Report(Record, frozen=True, kw_only=True):
     override: bool = False  # A GM's ruling.
     entered: bool = False  # Real dice, typed in.
     private: bool = False  # For the actor and the GMs alone.
+    secret: bool = False  # For the GMs alone.
     ping: bool = False
+    ping_gm: int = 0
+    for_gm: bool = False
     offers: tuple[Offer, ...] = ()
     answers: int = 0  # The token of the ask whose place it takes.
     in_digest: bool = False  # It goes in a new message, not where it was asked.
     first: bool = False  # It goes above all that the action has said so far.
+    apart: bool = False  # Never a command's public reply, whose header shows what was typed.
     posted: bool = True
     logged: bool = True
     reveals: bool = False
@@ -42,8 +46,8 @@ class Output:
     def __init__(self) -> None:
         self.entries: list[PendingEntry] = []
         self.bot_rolls = 0
-        self.closed_asks: set[int] = set()  # Tokens.
-        self.closed_holds: set[int] = set()  # Characters whose pace is no longer asked for.
+        self.withdrawn: set[Offer] = set()
+        self.board_times: list[int] = []  # When the board is to be checked.
         self.addresses: set[int] = set()  # Where the sender has something new.
         self.wake_times: list[int] = []  # When the scheduler has something new.
 
@@ -51,11 +55,12 @@ class Output:
         self.entries.insert(0 if pending.report.first else len(self.entries), pending)
         self.bot_rolls += pending.report.by_bot and pending.entry.rolled is not None
 
-    def close_ask(self, token: int) -> None:
-        self.closed_asks.add(token)
+    def withdraw(self, *offers: Offer) -> None:
+        """Take their buttons off the messages that have them."""
+        self.withdrawn.update(offers)
 
-    def close_hold(self, character: int) -> None:
-        self.closed_holds.add(character)
+    def wake_board(self, at_ms: int) -> None:
+        self.board_times.append(at_ms)
 
     def wake_sender(self, *addresses: int) -> None:
         self.addresses.update(addresses)

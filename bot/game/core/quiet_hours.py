@@ -12,15 +12,54 @@ from bot.store.records import QuietHours
 _TIME = r"([01]?[0-9]|2[0-4])(?:[:.]([0-5][0-9]))? ?(am|pm)?"
 
 
+_OFFSET = re.compile(r"(?:utc|gmt)? ?([+-]) ?(0?[0-9]|1[0-4])(?::?([0-5][0-9]))?")
+# People mean the place, summer time and all. The tz database has some of these as fixed offsets.
+_ABBREVIATIONS = {
+    short: zone
+    for zone, shorts in {
+        "America/New_York": "est edt et eastern",
+        "America/Chicago": "cst cdt ct central",
+        "America/Denver": "mst mdt mt mountain",
+        "America/Los_Angeles": "pst pdt pt pacific",
+        "Europe/London": "bst",
+        "Europe/Berlin": "cet cest",
+        "Europe/Athens": "eet eest",
+        "Australia/Sydney": "aest aedt",
+    }.items()
+    for short in shorts.split()
+}
+
+
 @cache
 def zones() -> dict[str, str]:
-    return {names.key(zone): zone for zone in sorted(available_timezones())}
+    """Without those like Etc/GMT-5, whose sign is the opposite of what people mean."""
+    found = (zone for zone in sorted(available_timezones()) if not re.search("GMT[+-]", zone))
+    return {names.key(zone): zone for zone in found} | _ABBREVIATIONS
 
 
 def zone(typed: str) -> str:
+    """A name from the tz database, or an offset like UTC-05:00."""
+    if offset := _OFFSET.fullmatch(_plain(typed).removeprefix("etc/")):
+        return f"UTC{offset[1]}{int(offset[2]):02}:{offset[3] or '00'}"
     if names.key(typed) not in zones():
-        raise names.unknown("time zone", typed, zones().values())
+        raise names.unknown("time zone", typed, set(zones().values()))
     return zones()[names.key(typed)]
+
+
+def is_zone(stored: str) -> bool:
+    return stored in available_timezones() or bool(
+        _OFFSET.fullmatch(stored.lower()) and zone(stored) == stored
+    )
+
+
+def _plain(typed: str) -> str:
+    return names.printable(typed).translate(names.DASHES).lower()
+
+
+def local_time(quiet: QuietHours, now_ms: int) -> datetime:
+    is_offset = _OFFSET.fullmatch(quiet.zone.lower())
+    where = datetime.strptime(quiet.zone, "UTC%z").tzinfo if is_offset else ZoneInfo(quiet.zone)
+    return datetime.fromtimestamp(now_ms / 1000, where)
 
 
 def parse(typed: str, time_zone: str) -> QuietHours:
@@ -46,7 +85,7 @@ def left(quiet: QuietHours | None, now_ms: int) -> int:
     """Milliseconds until the quiet hours end; 0 outside them."""
     if quiet is None:
         return 0
-    local = datetime.fromtimestamp(now_ms / 1000, ZoneInfo(quiet.zone))
+    local = local_time(quiet, now_ms)
     minute, day = local.hour * 60 + local.minute, 24 * 60
     if (minute - quiet.start) % day >= (quiet.end - quiet.start) % day:
         return 0

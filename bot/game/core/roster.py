@@ -11,10 +11,11 @@ from bot.game.core.people import Actor, Viewer
 from bot.game.core.track_ref import TrackRef
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.store.characters import Listed
+from bot.store.notices import Welcomed
 from bot.store.records import Character
 
 MENTION = re.compile(r"<@!?([1-9][0-9]{0,18})>")
-WELCOME = "A new character, with every resist at 50. Change that with /character set."
+GROUP_WORDS = ("party", "npcs", "everyone")
 
 
 def owned(roster: list[Listed], user: int) -> list[Listed]:
@@ -28,6 +29,10 @@ def lookup(roster: list[Listed], typed: str) -> Listed | None:
     found = next((each for each in roster if names.key(each.name) == key), None)
     if found is None and (mention := MENTION.fullmatch(typed.strip())):
         return next(iter(owned(roster, int(mention[1]))), None)
+    if found is None:  # Without accents or an @, if that can mean only one.
+        loose = names.search_key(typed.strip().removeprefix("@"))
+        alike = [each for each in roster if names.search_key(each.name) == loose]
+        return alike[0] if len(alike) == 1 else None
     return found
 
 
@@ -54,10 +59,10 @@ def played_by(
     if own:
         return TrackRef(unit, own[0].id)
     name = names.printable(member.name)[:32]
-    name = free_name(roster, name if names.key(name) else "Player")
+    name = free_name(roster, name if names.key(name) and not is_group_word(name) else "Player")
     ref = introduce(unit, name, member.id, hidden=secretly)
     if welcome and not secretly:
-        ref.note(WELCOME, Report(logged=False))
+        ref.tell([Welcomed()], Report(logged=False))
     return ref
 
 
@@ -79,6 +84,17 @@ def introduce(unit: UnitOfWork, name: str, owner: int, *, hidden: bool = False) 
     ref = TrackRef(unit, waiting)
     ref.update_character(name=name, hidden=False, chosen=chosen)
     return ref
+
+
+def is_group_word(name: str) -> bool:
+    return names.key(name) in GROUP_WORDS
+
+
+def new_name(typed: str) -> str:
+    name = names.clean_name(typed)
+    if is_group_word(name):
+        raise Refusal(f"“{name}” means a group in a list of characters. Choose another name.")
+    return name
 
 
 def claim_name(unit: UnitOfWork, name: str, claimant: int) -> None:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from bot.engine import condition
 from bot.engine.basics import Refusal
 from bot.engine.body import Body, Victim
-from bot.engine.events import Became, Called, Event, Noted, Step
+from bot.engine.events import Became, Called, Event, Noted
 from bot.game.core import offers
 from bot.game.core.output import PLAIN, PendingEntry, Report
 from bot.game.core.tokens import STALE
@@ -80,18 +80,20 @@ class TrackRef:
             if after.unconscious and not before.unconscious:
                 secret.set_victim(condition.without_knockouts(secret.victim))
 
-    def apply_step(self, step: Step, report: Report = PLAIN) -> None:
+    def apply_step(
+        self, step: tuple[Victim, Sequence[Event | Notice]], report: Report = PLAIN
+    ) -> None:
         """Keep the state that a step of the engine leads to, and tell its events."""
         victim, events = step
         self.set_victim(victim)
         body = victim.body
         if body.unconscious or (report.place is None and (body.calls or body.dying)):
             self._remember_where_they_fell(report.place, events)
-        track, offered = offers.after(self.track, victim, events, self.unit.now)
-        if offered:
+        before = self.track
+        track, for_gm = offers.after(before, events)
+        if track is not before:
             self._save(track)
-            report = replace(report, offers=(*offered, *report.offers))
-        self.tell(events, report)
+        self.tell(events, replace(report, for_gm=True) if for_gm else report)
 
     def note(self, text: str, report: Report = PLAIN) -> None:
         self.tell([Noted(text)], report)
@@ -100,7 +102,7 @@ class TrackRef:
         self, events: Sequence[Event | Notice], report: Report, ask: Ask | None = None
     ) -> None:
         unit, character = self.unit, self.character
-        concealed = bool(self.secret) or character.hidden
+        concealed = bool(self.secret) or character.hidden or report.secret
         entry = Entry(
             unit.now if report.at is None else report.at,
             tuple(events),
@@ -114,6 +116,8 @@ class TrackRef:
             entered=report.entered,
             ask=ask,
             ping=report.ping,
+            ping_gm=report.ping_gm,
+            for_gm=report.for_gm,
             offers=report.offers,
         )
         gm_id = (self.track.gm_id or unit.campaign.last_gm) if concealed else 0
@@ -122,7 +126,10 @@ class TrackRef:
 
     def ruling(self, poison: str) -> Report:
         """For a GM's decision, which is told where that poison posts."""
-        return Report(place=self.place_of(poison), override=True)
+        return Report(place=self.place_of(poison), override=True, apart=self.is_covered(poison))
+
+    def is_covered(self, poison: str) -> bool:
+        return any(each.known_as == poison and not each.revealed for each in self.character.covers)
 
     def place_of(self, poison: str) -> Place:
         return self.track.places.get(poison) or self._place_of_actor()
@@ -131,7 +138,24 @@ class TrackRef:
         """The bot, and a GM in a DM, have none: then it is where the character was last dosed."""
         return self.unit.place or next(reversed(self.track.places.values()), ())
 
-    def _remember_where_they_fell(self, place: Place | None, events: list[Event]) -> None:
+    def remember_place(self, poison: str, place: Place) -> None:
+        body = self.body
+        current = {
+            NO_POISON,
+            *(p.poison.name for p in body.poisonings),
+            *(c.poison for c in body.calls),
+        }
+        places = {name: at for name, at in self.track.places.items() if name in current - {poison}}
+        self.update_track(places=places | {poison: place})
+
+    def bring_into_the_open(self) -> None:
+        """One whom a secret dose made is hidden only until something happens to them openly."""
+        if self.character.hidden:
+            self.update_character(hidden=False)
+
+    def _remember_where_they_fell(
+        self, place: Place | None, events: Sequence[Event | Notice]
+    ) -> None:
         """Waking and the like are asked where they came about, if the players can see that."""
         if any(isinstance(event, Became | Called) for event in events):
             place, places = place or self._place_of_actor(), self.track.places
@@ -139,10 +163,8 @@ class TrackRef:
                 place = next(reversed(places.values()), place)
             self.update_track(places=places | {NO_POISON: place})
 
-    def offer(self, kind: OfferKind, poison: str) -> Offer:
-        track, offer = offers.make(self.track, kind, poison)
-        self._save(track)
-        return offer
+    def offer(self, kind: OfferKind, poison: str) -> None:
+        self._save(offers.make(self.track, kind, poison))
 
     def accept(self, offer: Offer) -> str:
         """Use up an offer. Returns the poison that it was about."""

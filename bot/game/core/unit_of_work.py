@@ -16,7 +16,7 @@ from bot.store.database import Db
 from bot.store.entries import EVERYONE, GMS, Entry, Named
 from bot.store.homebrew import Homebrew
 from bot.store.notices import Notice
-from bot.store.records import Campaign, Character, Place, Player
+from bot.store.records import Campaign, Place, Player
 
 
 class Context(Record, frozen=True):
@@ -91,11 +91,6 @@ class UnitOfWork:
         players = self.campaign.players | {user: replace(self.player(user), **changes)}
         self.update_campaign(players={id: p for id, p in players.items() if p != Player()})
 
-    def delete_character(self, character: Character) -> None:
-        for ask in character.asks:
-            self.output.close_ask(ask.token)
-        self.characters.delete(character)
-
     def put_homebrew(self, tag: int, after: Homebrew | None) -> None:
         guild = self.campaign.guild
         earlier = self.homebrew.get(tag)
@@ -120,10 +115,12 @@ class UnitOfWork:
         entry = Entry(
             self.now,
             (event,),
-            audience=GMS if report.private else EVERYONE,
+            audience=GMS if report.private or report.secret else EVERYONE,
             by=self.actor.id,
             override=report.override,
             offers=report.offers,
             about=tuple(about),
         )
-        self.output.add(PendingEntry(entry, report, self.channel))
+        channel = report.place[0] if report.place else self.channel
+        gm_id = self.actor.id if entry.audience == GMS else 0
+        self.output.add(PendingEntry(entry, report, channel, gm_id))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from bot.game.core import limits, turns
+from bot.game.core import limits, schedule
 from bot.store import campaigns, upkeep
 from bot.store.database import Db
 
@@ -23,7 +23,7 @@ def end(db: Db, guilds: Iterable[int], now_ms: int) -> None:
         for campaign in campaigns.of_guild(db, guild) if upkeep.note_return(db, guild) else ():
             stood = campaign.clock.read_at(max(campaign.seen, campaign.clock.read_ms))
             resumed = replace(campaign, clock=replace(stood, read_ms=now_ms), seen=now_ms)
-            campaigns.save(db, resumed, turns.wake_time(resumed))
+            campaigns.save(db, resumed, schedule.wake_time(resumed))
 
 
 def put_off_erasure(db: Db, guild: int, now_ms: int) -> None:
