@@ -10,7 +10,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from bot.cards.kit import text
-from bot.cards.posts import wording
+from bot.cards.posts import tick, wording
 from bot.cards.views import odds as odds_cards
 from bot.engine import exposure, odds, span, targets
 from bot.engine.basics import Refusal, within
@@ -24,6 +24,7 @@ from bot.engine.resolve import resolve
 from bot.engine.roll import Roll, RollKind
 from bot.engine.sheet import Resist, Sheet, Vital
 from bot.poisons import catalogue, files
+from bot.store.entries import Entry
 
 Turn = tuple[Roll, list[Event], Victim]
 
@@ -92,9 +93,9 @@ def simulate(given: Namespace) -> str:
     blocks = []
     for roll, events, _ in turns:
         when = f"after {span.spell(roll.at)}" if roll.at else "at exposure"
-        said = wording.lines(events, wording.after(roll.at, span.ROUND))
-        blocks.append("\n  ".join([f"{wording.heading('', roll)}, {when}", *said]))
-    return text.plain("\n".join([*blocks, f"Outcome: {outcome}. {damage} damage, {end.red} Red."]))
+        said = tick.happened(Entry(roll.at, tuple(events)), "", wording.after(roll.at, span.ROUND))
+        blocks.append("\n  ".join([text.capital(when), *filter(None, map(text.plain, said))]))
+    return "\n".join([*blocks, f"Outcome: {outcome}. {damage} damage, {end.red} Red."])
 
 
 def _as_json(before: Victim, roll: Roll, events: list[Event], after: Victim) -> dict[str, Any]:

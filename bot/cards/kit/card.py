@@ -10,6 +10,7 @@ from bot.cards.kit.text import escape
 Turn = Callable[[int], Control]  # From a page's number to the control that shows it.
 
 _PAGE_LENGTH = 3500
+_ACROSS = 5
 
 
 class Colour(IntEnum):
@@ -67,6 +68,13 @@ class Card:
     files: Sequence[File] = ()
     pings: Sequence[int] = ()
     public: bool = False
+    silent: bool = False  # It is sent without a notification.
+    framed: bool = False  # Its one panel holds its buttons too, and can have small print.
+    is_error: bool = False
+
+
+def in_rows(buttons: Sequence[Button]) -> list[Row]:
+    return [buttons[start : start + _ACROSS] for start in range(0, len(buttons), _ACROSS)]
 
 
 def notice(text: str, *buttons: Button, colour: Colour = Colour.PLAIN) -> Card:
@@ -75,7 +83,7 @@ def notice(text: str, *buttons: Button, colour: Colour = Colour.PLAIN) -> Card:
 
 
 def error(text: str) -> Card:
-    return Card(content=f"⚠️ {escape(text)}")
+    return Card(content=f"⚠️ {escape(text)}", is_error=True)
 
 
 def paged(

@@ -19,6 +19,7 @@ class Field:
     value: str = ""
     required: bool = False
     long: bool = False
+    longest: int | None = None  # Characters.
     # With options, by value, it is a menu. Its value then lists those chosen, with commas.
     options: Mapping[str, str] | None = None
     several: bool = False
@@ -29,6 +30,11 @@ class Form:
     title: str
     control: Control
     fields: Sequence[Field]
+
+
+class ReopenForm(Control, frozen=True):
+    pattern = "reopen-form:{campaign}:0:0:{token}"
+    token: int
 
 
 def to_modal(form: Form) -> ui.Modal:
@@ -45,6 +51,7 @@ def _box(field: Field) -> ui.Item[ui.Modal]:
         custom_id=field.name,
         default=field.value or None,
         required=field.required,
+        max_length=field.longest,
         style=discord.TextStyle.paragraph if field.long else discord.TextStyle.short,
     )
 

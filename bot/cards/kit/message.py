@@ -11,6 +11,7 @@ from bot.cards.kit import text
 from bot.cards.kit.card import Button, Card, File, Menu, Panel, Style
 
 _CONTENT, _DESCRIPTION, _ALL_EMBEDS, _EMBEDS, _ROWS = 2000, 4096, 6000, 10, 5
+_FRAMED = 4000
 _OVERFLOW = "\n… The attached file has all of it."
 _STYLES = {
     Style.MAIN: discord.ButtonStyle.primary,
@@ -23,7 +24,13 @@ def to_send(card: Card) -> dict[str, Any]:
     content, embeds, files = _fitted(card)
     users = [discord.Object(user) for user in card.pings]
     mentions = discord.AllowedMentions(everyone=False, roles=False, users=users)
-    arguments = {"content": content, "embeds": embeds, "files": files, "view": _view(card)}
+    arguments = {
+        "content": content,
+        "embeds": embeds,
+        "files": files,
+        "view": _view(card),
+        "silent": card.silent,
+    }
     return {name: value for name, value in arguments.items() if value} | {
         "allowed_mentions": mentions
     }
@@ -41,6 +48,8 @@ def to_edit(card: Card) -> dict[str, Any]:
 
 
 def _fitted(card: Card) -> tuple[str, list[discord.Embed], list[discord.File]]:
+    if card.framed:
+        return "", [], []
     content, files = card.content, list(card.files)
     # Some clients drop an empty line in an embed.
     panels = [replace(each, text=each.text.replace("\n\n", "\n\u200b\n")) for each in card.panels]
@@ -63,26 +72,42 @@ def _embed(panel: Panel) -> discord.Embed:
     return embed.set_image(url=f"attachment://{panel.image}") if panel.image else embed
 
 
-def _view(card: Card) -> ui.View | None:
-    rows = [row for row in card.rows if (row.options if isinstance(row, Menu) else row)]
-    if not rows:
+def _view(card: Card) -> ui.View | ui.LayoutView | None:
+    rows = [
+        [_select(row)] if isinstance(row, Menu) else list(map(_button, row))
+        for row in card.rows
+        if (row.options if isinstance(row, Menu) else row)
+    ][:_ROWS]
+    if not (rows or card.framed):
         return None
-    view = ui.View(timeout=None)
-    for number, row in enumerate(rows[:_ROWS]):
-        for item in [_select(row)] if isinstance(row, Menu) else map(_button, row):
-            item.row = number
-            view.add_item(item)
+    view = _framed(card.panels[0], rows) if card.framed else _classic(rows)
     # discord.py keeps no stopped view. Every press is answered from its id alone instead.
     view.stop()
     return view
 
 
-def _button(button: Button) -> ui.Item[ui.View]:
+def _classic(rows: list[list[ui.Item[Any]]]) -> ui.View:
+    view = ui.View(timeout=None)
+    for number, row in enumerate(rows):
+        for item in row:
+            item.row = number
+            view.add_item(item)
+    return view
+
+
+def _framed(panel: Panel, rows: list[list[ui.Item[Any]]]) -> ui.LayoutView:
+    lines = [f"### {panel.title}"] * bool(panel.title) + panel.text.splitlines()
+    said = ui.TextDisplay[Any](text.fitted(lines, _FRAMED, "-# … and {} more lines"))
+    inside = [said, *(ui.ActionRow[Any](*row) for row in rows)]
+    return ui.LayoutView(timeout=None).add_item(ui.Container(*inside, accent_colour=panel.colour))
+
+
+def _button(button: Button) -> ui.Item[Any]:
     label = text.label(button.label, 80)
     return ui.Button(label=label, custom_id=button.control.id, style=_STYLES[button.style])
 
 
-def _select(menu: Menu) -> ui.Item[ui.View]:
+def _select(menu: Menu) -> ui.Item[Any]:
     options = [
         discord.SelectOption(label=text.label(label, 100), value=value)
         for value, label in menu.options.items()

@@ -1,6 +1,7 @@
 """Markdown: the one place where users' text is made safe to show."""
 
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
 
@@ -11,7 +12,7 @@ _MARKUP = re.compile(r"[\\*_~`|\[\]<>#]|^[-+]|(?<!\d):(?=[\w+-]+:)")
 _LIST_ITEM = re.compile(r"^(\d+)\.(?= )")
 # A backslash does not stop every client from linking an address, or from seeing a mention.
 _LIVE = re.compile(r"@|<|:(?=//)|\.(?=\w+/)|(?<=www)\.", re.IGNORECASE)
-_OURS = re.compile(rf"\\(.)|<t:(\d+):\w>|^-# |\*|~~|`|{_BREAK}", re.MULTILINE)
+_OURS = re.compile(rf"\\(.)|<t:(\d+):\w>|^-# |^### |\*|~~|`|{_BREAK}", re.MULTILINE)
 
 
 @lru_cache(maxsize=1024)
@@ -28,6 +29,33 @@ def bold(text: str) -> str:
 def aside(markdown: str) -> str:
     """In italics: not every client draws small print in an embed."""
     return f"*{markdown}*" if markdown else ""
+
+
+def small(*parts: str) -> str:
+    """A line of small print, or nothing."""
+    return f"-# {said}" if (said := dotted(*parts)) else ""
+
+
+def capital(markdown: str) -> str:
+    return markdown[:1].upper() + markdown[1:]
+
+
+def listed(parts: Sequence[str]) -> str:
+    """`a, b and c`"""
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def fitted(lines: Sequence[str], longest: int, more: str) -> str:
+    """As many of the lines as fit, and then `more`, with the number of the rest in its braces."""
+    if size(whole := "\n".join(lines)) <= longest:
+        return whole
+    room, kept = longest - size(more) - 10, list[str]()
+    for line in lines:
+        room -= size(line) + 1
+        if room < 0:
+            break
+        kept.append(line)
+    return "\n".join([*kept, more.format(len(lines) - len(kept))])
 
 
 def dotted(*parts: str) -> str:

@@ -1,122 +1,126 @@
-"""The buttons under a tick."""
+"""The buttons under a post: only those that can be used."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from bot.cards.kit.card import Button, Style
+from bot.cards.kit.card import Button, Row, Style, in_rows
 from bot.cards.kit.control import Control
 from bot.cards.posts import controls
-from bot.engine.events import Became, Gone
-from bot.engine.names import shorten
-from bot.store.entries import Entry
+from bot.engine import names
+from bot.engine.roll import TITLES, RollKind
+from bot.store.entries import GMS, Entry
+from bot.store.outbox import Post
+from bot.store.records import Ask, Campaign, Offer
 
-_FOR_THE_TABLE: dict[type[Control], str] = {
-    controls.NextRound: "Next round",
-    controls.GoOn: "Go on",
-    controls.StepByRounds: "Step by rounds",
-    controls.LetItRun: "Let it run",
-    controls.ServeAnother: "Serve another",
-}
-_FOR_A_CHARACTER: dict[type[Control], str] = {
-    controls.OpenPicker: "Pick penalty",
-    controls.AskDamage: "Deal damage or Red",
-    controls.AskKnockout: "Call for Knockout",
-    controls.CallKnockout: "Knockout at 0 hitpoints",
-    controls.Soften: "Only stunned",
-    controls.Wake: "Wake",
-    controls.Fall: "Unconscious",
-    controls.StartDying: "Dying",
-    controls.RaiseLevel: "Raise level",
-    controls.AddRoll: "Add a resist",
-    controls.AskSymptoms: "Tell symptoms",
-    controls.Reveal: "Reveal",
-}
-_BY_KIND = {control.kind(): control for control in _FOR_THE_TABLE | _FOR_A_CHARACTER}
-_OUTDATED_BY = {
-    Became: (controls.Soften, controls.Wake, controls.AskKnockout, controls.CallKnockout),
-    Gone: (controls.OpenPicker, controls.AskKnockout),
-}
-_ROWS = _ACROSS = 5
+# For each kind of offer, its buttons. The first control's own kind is the offer's.
+_OFFERED: list[list[tuple[str, type[Control], Style]]] = [
+    [("Next round", controls.NextRound, Style.MAIN)],
+    [("End the fight", controls.EndFight, Style.OTHER)],
+    [("Resume", controls.Resume, Style.MAIN)],
+    [("Go on", controls.GoOn, Style.MAIN)],
+    [("Step by rounds", controls.StepByRounds, Style.MAIN)],
+    [("Let it run", controls.LetItRun, Style.OTHER)],
+    [("Serve another", controls.ServeAnother, Style.OTHER)],
+    [("Allow", controls.AllowRemedy, Style.MAIN), ("Refuse", controls.RefuseRemedy, Style.OTHER)],
+]
+_BY_KIND = {buttons[0][1].kind(): buttons for buttons in _OFFERED}
+_MOST_VERDICTS = 2
+_MOST_COURSES = 3
 
 
-def under(entries: Sequence[Entry], campaign: int) -> list[list[Button]]:
-    """As many as fit, the rolls first. All that is left out has a command too."""
-    asks = [entry for entry in entries if entry.ask]
-    shared: dict[type[Control], Button] = {}
-    personal: dict[
-        tuple[int, int, type[Control]], tuple[Entry, int]
-    ] = {}  # Only the newest of each.
-    for entry in entries:
-        for event in entry.events:
-            for outdated in _OUTDATED_BY.get(type(event), ()):
-                personal.pop((entry.character, entry.track, outdated), None)
-        for kind, number in entry.offers:
-            control = _BY_KIND[kind]
-            if control in _FOR_THE_TABLE:
-                for_all = control.from_numbers([campaign, 0, 0, number])
-                shared[control] = Button(
-                    _FOR_THE_TABLE[control],
-                    for_all,
-                    Style.OTHER if control is controls.ServeAnother else Style.MAIN,
-                )
-            else:
-                personal[entry.character, entry.track, control] = entry, number
-
-    crowd = len({entry.character for entry in entries if entry.character}) > 1
-    offers = [
-        _button(_FOR_A_CHARACTER[control], control, entry, campaign, number, named=crowd)
-        for (_, _, control), (entry, number) in personal.items()
-    ]
-    if len(asks) <= 3:
-        rows = [
-            _answers(entry, campaign, named=len(asks) > 1 or (crowd and _is_verdict(entry)))
-            for entry in asks
-        ]
+def under(post: Post, campaign: Campaign, *, is_shared: bool, in_full: bool) -> list[Row]:
+    """`in_full` says that the message shows every sum."""
+    told, id = post.entries, campaign.id
+    asks = [(entry, entry.ask) for entry in told if entry.ask]
+    verdicts = [(entry, ask) for entry, ask in asks if not ask.roll]
+    rolls = [(entry, ask) for entry, ask in asks if ask.roll]
+    if is_shared or len(rolls) > 2:
+        rows = [shared([ask for _, ask in rolls], campaign, post.nonce, post.version)]
     else:
-        main = [b for e in asks for b in _answers(e, campaign, named=True, plain=True)]
-        rows = _in_rows(main)[: _ROWS - bool(shared)]
-    return (rows + _in_rows([*shared.values(), *offers]))[:_ROWS]
+        rows = [answering(entry, ask, campaign) for entry, ask in rolls]
+    rows += [verdict(e, ask, id, named=is_shared) for e, ask in verdicts[:_MOST_VERDICTS]]
+
+    offers = [offer for entry in told for offer in entry.offers]
+    others = offered(offers, id) + ([] if in_full else _looking_closer(told, id))
+    for_gm = len(verdicts) > _MOST_VERDICTS or any(o.kind not in _BY_KIND for o in offers)
+    if for_gm or any(entry.for_gm or (entry.audience == GMS and entry.track) for entry in told):
+        character = 0 if is_shared else next(entry.character for entry in told if entry.character)
+        others.append(Button("GM", controls.OpenGmPanel(id, character)))
+    rows = [row for row in rows if row]
+    if len(rows) == 1 and len(rows[0]) + len(others) <= 4:  # What fits across a phone.
+        return [rows[0] + others]
+    return [*rows, *in_rows(others)]
 
 
-def _is_verdict(entry: Entry) -> bool:
-    return bool(entry.ask and not entry.ask.roll)
-
-
-def _answers(entry: Entry, campaign: int, *, named: bool, plain: bool = False) -> list[Button]:
-    assert entry.ask
-    main: list[tuple[str, type[Control], Style]]
-    extra: list[tuple[str, type[Control]]]
-    if entry.ask.roll:
-        main = [("Roll", controls.Roll, Style.MAIN)]
-        extra = [("1 Ki (+10)", controls.RollWithOneKi), ("2 Ki (+20)", controls.RollWithTwoKi)]
-    else:
-        main = [("Dead", controls.ConfirmDeath, Style.GRAVE), ("Spare", controls.Spare, Style.MAIN)]
-        extra = []
-    extra = [] if plain or entry.track else [*extra, ("Chakra", controls.SpendChakra)]
-    token = entry.ask.token
+def offered(offers: Iterable[Offer], campaign: int) -> list[Button]:
+    """Of several of a kind, the newest."""
     return [
-        *(
-            _button(label, control, entry, campaign, token, style, named)
-            for label, control, style in main
-        ),
-        *(_button(label, control, entry, campaign, token) for label, control in extra),
+        Button(label, control.from_numbers([campaign, 0, 0, token]), style)
+        for kind, token in dict(offers).items()
+        for label, control, style in _BY_KIND.get(kind, ())
     ]
 
 
-def _button(
-    label: str,
-    control: type[Control],
-    entry: Entry,
-    campaign: int,
-    number: int,
-    style: Style = Style.OTHER,
-    named: bool = False,
-) -> Button:
-    if named:
-        label += f": {shorten(entry.name, 24)}"
-    return Button(
-        label, control.from_numbers([campaign, entry.character, entry.track, number]), style
+def _spending(asks: Sequence[Ask]) -> str:
+    usable = {"Ki": any(ask.ki for ask in asks), "Chakra": any(ask.chakra for ask in asks)}
+    return " or ".join(name for name, can in usable.items() if can)
+
+
+def shared(asks: Sequence[Ask], campaign: Campaign, nonce: int, version: int) -> list[Button]:
+    if not asks:
+        return []
+    card = campaign.id, nonce, version
+    buttons = [Button("Roll", controls.RollOnCard(*card), Style.MAIN)]
+    if spending := _spending(asks):
+        buttons.append(Button(spending, controls.SpendOnCard(*card)))
+    if campaign.settings.typed_dice:
+        buttons.append(Button("Real dice", controls.DiceOnCard(*card)))
+    return buttons
+
+
+def answering(entry: Entry, ask: Ask, campaign: Campaign, label: str = "") -> list[Button]:
+    assert ask.roll
+    on = campaign.id, entry.character, entry.track, ask.token
+    label = label or (f"Roll {TITLES[ask.roll.kind]}" if ask.optional else "Roll")
+    buttons = [Button(label, controls.Roll(*on), Style.MAIN)]
+    if spending := _spending([ask]):
+        buttons.append(Button(spending, controls.OfferSpending(*on)))
+    if campaign.settings.typed_dice:
+        buttons.append(Button("Real dice", controls.AskDice(*on)))
+    return buttons
+
+
+def verdict(entry: Entry, ask: Ask, campaign: int, *, named: bool) -> list[Button]:
+    on, name = (campaign, entry.character, entry.track, ask.token), of(entry.name) * named
+    buttons = [
+        Button(f"Dead{name}", controls.ConfirmDeath(*on), Style.GRAVE),
+        Button(f"Spare{name}", controls.Spare(*on), Style.MAIN),
+    ]
+    if ask.chakra and entry.owner:
+        buttons.append(Button(f"Chakra{name}", controls.SpendChakra(*on)))
+    return buttons
+
+
+def of(name: str) -> str:
+    """The end of a label that must say whom it is for."""
+    return f": {names.shorten(name, 24)}"
+
+
+def _looking_closer(told: Sequence[Entry], campaign: int) -> list[Button]:
+    times = [max(0, entry.roll.at if entry.roll else entry.at) for entry in told]
+    runs: dict[tuple[int, int, str], list[Entry]] = {}
+    for entry in told:
+        roll = entry.rolled and entry.rolled.roll
+        if roll and roll.kind is RollKind.POISON and not roll.plain and entry.character:
+            runs.setdefault((entry.character, entry.track, roll.poison), []).append(entry)
+    long = {key: run[0].name for key, run in runs.items() if len(run) > 1}
+    one_character, one_each = (
+        len({key[0] for key in long}) == 1,
+        len(set(long.values())) == len(long),
     )
-
-
-def _in_rows(buttons: list[Button]) -> list[list[Button]]:
-    return [buttons[start : start + _ACROSS] for start in range(0, len(buttons), _ACROSS)]
+    courses = []
+    for (character, track, poison), name in long.items():
+        which = poison if one_character else name if one_each else f"{name}, {poison}"
+        control = controls.ShowCourse(campaign, character, track, names.tag(poison))
+        courses.append(Button("Course" + of(which) * (len(long) > 1), control))
+    sums = Button("Sums", controls.ShowSums(campaign, 0, min(times), max(times)))
+    return [*courses[:_MOST_COURSES], sums]

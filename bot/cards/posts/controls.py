@@ -1,4 +1,4 @@
-"""The buttons that a post can have."""
+"""The buttons that a post can have, and those that its GM button leads to."""
 
 from bot.cards.kit.control import Control, OnTrack
 from bot.store.records import Offer, OfferKind
@@ -117,3 +117,79 @@ class StepByRounds(Control, frozen=True):
 class LetItRun(Control, frozen=True):
     pattern = "run:{campaign}:0:0:{held_until}"
     held_until: int
+
+
+class OfferSpending(OnAsk, frozen=True):
+    pattern = "spend:{campaign}:{character}:{track}:{token}"
+
+
+class AskDice(OnAsk, frozen=True):
+    pattern = "dice:{campaign}:{character}:{track}:{token}"
+
+
+class SaveDice(OnAsk, frozen=True):
+    pattern = "save-dice:{campaign}:{character}:{track}:{token}"
+
+
+class OnCard(Control, frozen=True):
+    """A button that several share. It names a post and its version, or with 0 the campaign."""
+
+    nonce: int
+    version: int
+
+
+class RollOnCard(OnCard, frozen=True):
+    pattern = "card-roll:{campaign}:0:{nonce}:{version}"
+
+
+class SpendOnCard(OnCard, frozen=True):
+    pattern = "card-spend:{campaign}:0:{nonce}:{version}"
+
+
+class DiceOnCard(OnCard, frozen=True):
+    pattern = "card-dice:{campaign}:0:{nonce}:{version}"
+
+
+class RollAllOnCard(OnCard, frozen=True):
+    pattern = "card-roll-all:{campaign}:0:{nonce}:{version}"
+
+
+class OpenGmPanel(Control, frozen=True):
+    """For one character, or with 0 for all."""
+
+    pattern = "gm:{campaign}:{character}:0:0"
+    character: int
+
+
+class ShowSums(Control, frozen=True):
+    """For the rolls between two game times."""
+
+    pattern = "sums:{campaign}:{page}:{first_at}:{last_at}"
+    page: int
+    first_at: int
+    last_at: int
+
+
+class ShowCourse(OnTrack, frozen=True):
+    pattern = "course:{campaign}:{character}:{track}:{poison_tag}"
+    poison_tag: int
+
+
+class EndFight(Control, frozen=True):
+    pattern = "end-fight:{campaign}:0:0:{offered_at}"
+    offered_at: int
+
+
+class Resume(Control, frozen=True):
+    pattern = "resume:{campaign}:0:0:{offered_at}"
+    offered_at: int
+
+
+class AllowRemedy(Control, frozen=True):
+    pattern = "remedy:{campaign}:0:0:{token}"
+    token: int
+
+
+class RefuseRemedy(Control, frozen=True):
+    pattern = "refuse-remedy:{campaign}:0:0:{token}"
+    token: int

@@ -1,15 +1,14 @@
-"""One entry in words: as a block in a tick, or as a line in a digest or the history."""
+"""One entry on one line, as in the history, and the pieces of a roll's line in any message."""
 
 from dataclasses import dataclass
 
-from bot.cards.kit.text import aside, bold, dotted, timestamp
-from bot.cards.posts import wording
-from bot.engine.basics import plural
-from bot.engine.events import Became, Called, Event, Felt, Noted, Struck
-from bot.engine.roll import ANSWERED_BY
+from bot.cards.kit.text import bold, dotted, timestamp
+from bot.cards.posts import phrases, wording
+from bot.cards.posts.phrases import Phrase, Role
+from bot.engine.events import Rolled
+from bot.engine.roll import CRITICAL_FAILURE, CRITICAL_SUCCESS, RollKind
 from bot.game.actions.clock import reading
 from bot.store.entries import GMS, Entry
-from bot.store.notices import Notice, Renamed, Undone
 from bot.store.records import Ask, Campaign
 
 
@@ -24,89 +23,75 @@ class Moment:
     def now(self) -> int:
         return self.campaign.clock.now(self.now_ms)
 
-    def when(self, at: int | None = None) -> wording.When:
-        """Timestamps while the clock runs; otherwise game time, counted from `at` or from now."""
-        clock, now = self.campaign.clock, self.now
-        relative = wording.after(now if at is None else at, self.campaign.settings.round_length)
+    def since(self, at: int) -> wording.When:
+        """In game time, which stays true of a message whatever the clock does later."""
+        return wording.after(at, self.campaign.settings.round_length)
 
-        def when(due: int) -> str:
-            if clock.paused or due - now < 60:
-                return relative(due)
-            real = timestamp(clock.when_game(due))
-            return real if clock.speed == 1 else f"{relative(due)} of game time ({real})"
-
-        return when
+    def when(self) -> wording.When:
+        """A countdown while the clock runs, for a message that is fresh or is kept so."""
+        clock = self.campaign.clock
+        return self.since(self.now) if clock.paused else lambda due: timestamp(clock.when_game(due))
 
 
-def heading(entry: Entry) -> str:
-    made = entry.rolled
-    roll = made.roll if made else entry.ask.roll if entry.ask else None
-    title = wording.heading(entry.name, roll) if roll else bold(entry.name) if entry.name else ""
-    return f"🔒 {title}" if title and entry.audience == GMS else title
+def name(entry: Entry) -> str:
+    lock = "🔒 " if entry.audience == GMS else ""
+    return lock + bold(entry.name) if entry.name else lock.strip()
 
 
-def block(entry: Entry, moment: Moment) -> list[str]:
-    """All but the heading."""
-    if entry.ask:
-        return _asking(entry, entry.ask, moment)
-    if entry.brief and (made := entry.rolled):
-        return [
-            f"Target {wording.number(made.roll.target)} · {wording.result(made, entry.entered)}"
-        ]
-    if entry.undone:
-        return [f"~~{line(entry, terse=True)}~~"]
-    said = wording.lines(_worded(entry), moment.when(entry.at), entered=entry.entered)
-    return said + _unrevealed(entry)
+def dice(made: Rolled) -> str:
+    """`**71**, needed 60`"""
+    if made.die is None:
+        return "spends Chakra"
+    critical = " (critical)" if made.die in (CRITICAL_SUCCESS, CRITICAL_FAILURE) else ""
+    return f"**{made.die:02}**{critical}, needed {wording.needed(made.roll)}"
 
 
-def _unrevealed(entry: Entry) -> list[str]:
-    waits = bool(entry.track) and any(isinstance(event, Became) for event in entry.events)
-    return ["That takes effect when the poison is revealed."] if waits else []
+def result(made: Rolled) -> str:
+    """`fails against Arsenic: **71**, needed 60`"""
+    return f"{wording.outcome(made.roll, success=made.success)}: {dice(made)}"
+
+
+def roll_details(entry: Entry) -> list[str]:
+    roll, made = entry.roll, entry.rolled
+    if roll is None:
+        return []
+    missed = made.die - roll.target if made and made.die and not made.success else 0
+    margin = f"missed by {missed}" if roll.kind is RollKind.KNOCKOUT and missed > 0 else ""
+    return [wording.turn(roll), wording.addition(roll), margin, "real dice" * entry.entered]
+
+
+def headed(who: str, first: Phrase) -> str:
+    """A phrase as the start of what is said of someone."""
+    if first.role is Role.DEED:
+        return f"{who} {first.text}".lstrip()
+    return f"{who} takes {first.text}" if first.icon == "💥" and who else dotted(who, first.text)
 
 
 def line(entry: Entry, *, terse: bool = False) -> str:
-    """Who, and what came of it, without the sum. `terse` leaves out what a level always brings."""
-    made = entry.rolled
-    said = [f"{wording.result(made, entry.entered).replace('**', '')}."] if made else []
-    events = _worded(entry)[len(said) :]
-    if terse and made:
-        said += [f"Feels **{each.level.label}**." for each in events if isinstance(each, Felt)]
-        events = tuple(each for each in events if not isinstance(each, Felt | Struck | Called))
-    said += wording.lines(events, None) + _unrevealed(entry)
-    return dotted(heading(entry), " ".join(said))
+    """Who, and what came of it, without the sum. `terse` leaves out what a roll changed."""
+    said = [each for each in phrases.of(entry) if each.role is not Role.SMALL]
+    if made := entry.rolled:
+        kept = [each for each in said if not terse or each.role is not Role.CHANGE]
+        said = [Phrase(Role.DEED, result(made)), *kept]
+    first, *rest = said or phrases.of(entry) or [Phrase(Role.LINE, "")]
+    return dotted(headed(name(entry), first), *(each.text for each in rest))
 
 
 def small_print(entry: Entry, *marks: str) -> str:
     """The sum and the game time, to go under `line`."""
-    made = entry.rolled
-    return dotted(wording.addition(made.roll) if made else "", reading(entry.at), *marks)
+    details = [each.text for each in phrases.of(entry) if each.role is Role.SMALL]
+    return dotted(*roll_details(entry), *details, reading(entry.at), *marks)
 
 
-def waits_for(ask: Ask, owner: int, secret: bool, moment: Moment) -> str:
-    who = "the GM" if secret or not owner or ask.roll is None else "a person"
+def waits_for(ask: Ask, moment: Moment, *, for_gm: bool) -> str:
+    if ask.optional:
+        return "if it was a blow"
     if ask.deadline is None:
-        return f"waits for {who}"
+        return f"waits for {'the GM' if for_gm or ask.roll is None else 'a person'}"
     if moment.campaign.clock.paused:
-        return "waits until the next round"
+        return (
+            "the bot rolls at the next round"
+            if moment.campaign.fight
+            else "waits while the clock is paused"
+        )
     return f"the bot rolls {timestamp(moment.campaign.clock.when_run(ask.deadline))}"
-
-
-def _asking(entry: Entry, ask: Ask, moment: Moment) -> list[str]:
-    if ask.roll is None:
-        return ["No more rolls until the GM confirms the death or spares them."]
-    command = f"`/resist {ANSWERED_BY[ask.roll.kind]}`"
-    waiting = waits_for(ask, entry.owner, bool(entry.track), moment)
-    return [wording.addition(ask.roll), aside(f"Press Roll or use {command} · {waiting}")]
-
-
-def _worded(entry: Entry) -> tuple[Event, ...]:
-    def word(event: Event | Notice) -> Event:
-        if isinstance(event, Renamed):
-            return Noted(f"Was called {event.old}.")
-        if isinstance(event, Undone):
-            who = f" for {', '.join(each.name for each in entry.about)}" if entry.about else ""
-            back = "" if event.clock is None else f" The clock is back at {reading(event.clock)}."
-            return Noted(f"The GM has undone {plural(event.steps, 'step')}{who}.{back}")
-        return event
-
-    return tuple(map(word, entry.events))

@@ -1,76 +1,107 @@
-"""A post as a message: a panel for each character, or a digest when there is more to tell."""
+"""A post as a message: a tick, a card for several, or a digest.
 
-from collections import Counter
+All are plain content. That needs no permission but to send, and a ping then shows its point.
+"""
+
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from bot.cards.kit import text
-from bot.cards.kit.card import Card, Colour, File, Panel
-from bot.cards.posts import buttons, digest, entries
+from bot.cards.kit.card import Card
+from bot.cards.posts import buttons, digest, entries, group, tick
 from bot.cards.posts.entries import Moment
 from bot.engine import span
-from bot.engine.body import Condition
-from bot.engine.events import Became, Continues
-from bot.store.entries import GMS, Entry
+from bot.store.entries import Entry
+from bot.store.notices import CalledFor, Idled, Jumped, RoundBegan
+from bot.store.outbox import Post
 
-_MOST_PANELS = 9
-_MOST_IN_A_PANEL = 4
-_MOST_PINGS = 50
-_LATE = "Late: these fell due while the bot was away"
+_LONGEST = 2000
+_MOST_PINGS = 25
+_CUT = "-# … and {} more lines. Press Sums for all of it."
+_LATE = "-# Late: these fell due while the bot was away"
 
 
-def card(told: Sequence[Entry], moment: Moment, *, late: bool = False) -> Card:
-    paced = [entry for entry in told if not (entry.events or entry.ask)]
-    shown = [entry for entry in told if entry.events or entry.ask]
-    by_character: dict[tuple[int, int], list[Entry]] = {}
-    for entry in sorted(shown, key=lambda entry: bool(entry.character)):
-        by_character.setdefault((entry.character, entry.track), []).append(entry)
-    rolls = [entry for entry in shown if entry.rolled and not entry.undone]
-    # Side by side, several characters' rolls would lose their order unless they are simultaneous.
-    in_order = len({entry.character for entry in rolls}) < 2 or len({e.at for e in rolls}) < 2
-    short = all(count <= _MOST_IN_A_PANEL for count in Counter(e.character for e in rolls).values())
-    files: list[File] = []
-    if in_order and short and len(by_character) <= _MOST_PANELS:
-        panels = [_panel(group, moment) for group in by_character.values()]
+def card(post: Post, moment: Moment) -> Card:
+    told = post.entries
+    of_table = [entry for entry in told if not entry.character]
+    characters = _by_character([e for e in told if e.character and not e.offers_pace])
+    said, in_full = _lines(of_table, characters, moment)
+    if any(entry.offers_pace for entry in told):
+        wait = span.spell(moment.campaign.settings.wait)
+        said.append(
+            text.small(f"Too fast for real time. GM: choose the pace, or it runs on after {wait}")
+        )
+    said = [line for line in (*said, _LATE * post.late) if line] or ["-# No longer waiting"]
+    if len(characters) > 1 and not _is_digest(of_table, characters):
+        said = _with_one_footer(said)
+
+    people = (user for e in told for user in (e.owner * e.ping, e.ping_gm) if user)
+    pings = list(dict.fromkeys(people))[:_MOST_PINGS]
+    mentions = "".join(f" <@{user}>" for user in pings)
+    content = text.fitted(said, _LONGEST - len(mentions), _CUT)
+    first, newline, rest = content.partition("\n")
+    in_full = in_full and content == "\n".join(said)
+    rows = buttons.under(post, moment.campaign, is_shared=len(characters) > 1, in_full=in_full)
+    silent = _has(of_table, Idled)
+    return Card(rows=rows, content=first + mentions + newline + rest, pings=pings, silent=silent)
+
+
+def echo(told: Sequence[Entry], moment: Moment) -> Card:
+    """For a private reply. The buttons are on the post, which alone is kept true."""
+    said, _ = _lines(
+        [e for e in told if not e.character],
+        _by_character([e for e in told if e.character and not e.offers_pace]),
+        moment,
+    )
+    return Card(
+        content=text.fitted([*filter(None, said)], _LONGEST - 200, "-# … and {} more lines")
+        or "Done."
+    )
+
+
+def _by_character(told: Sequence[Entry]) -> list[list[Entry]]:
+    found: dict[tuple[int, int], list[Entry]] = {}
+    for entry in told:
+        found.setdefault((entry.character, entry.track), []).append(entry)
+    return list(found.values())
+
+
+def _has(told: Sequence[Entry], *kinds: type) -> bool:
+    return any(isinstance(event, kinds) for entry in told for event in entry.events)
+
+
+def _is_digest(of_table: list[Entry], characters: list[list[Entry]]) -> bool:
+    times = [{e.at for e in told if e.rolled and not e.brief} for told in characters]
+    return any(len(each) > 1 for each in times) or (_has(of_table, Jumped) and any(times))
+
+
+def _with_one_footer(said: list[str]) -> list[str]:
+    notes = [line.removeprefix("-# ") for line in said if line.startswith("-# ")]
+    return [line for line in said if not line.startswith("-# ")] + [text.small(*notes)] * bool(
+        notes
+    )
+
+
+def _lines(
+    of_table: list[Entry], characters: list[list[Entry]], moment: Moment
+) -> tuple[list[str], bool]:
+    """Also returns whether every sum is in them."""
+    everyone = [entry for told in characters for entry in told]
+    heading = [line for entry in of_table for line in _heading(entry)]
+    if _is_digest(of_table, characters):
+        return heading + digest.lines(characters, moment), False
+    if len(characters) < 2:
+        return heading + tick.lines(everyone, moment), True
+    if _has(of_table, RoundBegan):
+        heading[0] = text.dotted(heading[0], text.escape(group.subject(everyone)))
     else:
-        panels, files = digest.panels(shown, moment)
-    if paced:
-        panels.append(_pace(moment))
-    if late:
-        panels[0].title = _LATE
-    pings = list(dict.fromkeys(entry.owner for entry in told if entry.ping))[:_MOST_PINGS]
-    mentions = " ".join(f"<@{user}>" for user in pings)
-    return Card(panels, buttons.under(told, moment.campaign.id), mentions, files, pings)
+        heading.append(
+            group.title(everyone) if any(entry.roll for entry in everyone) or not heading else ""
+        )
+    said = group.lines(characters, moment, is_call=_has(of_table, CalledFor))
+    return heading + said, not any(entry.roll for entry in everyone)
 
 
-def _pace(moment: Moment) -> Panel:
-    wait = span.spell(moment.campaign.settings.wait)
-    said = "This poison is too fast for real time, so it pauses after its first roll."
-    return Panel(f"{said}\n{text.aside(f'GM: choose the pace, or it runs on after {wait}.')}")
-
-
-def _panel(group: Sequence[Entry], moment: Moment) -> Panel:
-    blocks: list[list[str]] = []
-    dying = any(Became(Condition.DYING) in entry.events for entry in group)
-    for entry in group:
-        if dying:  # There is no next roll to announce.
-            entry = replace(
-                entry, events=tuple(e for e in entry.events if type(e) is not Continues)
-            )
-        said = entries.block(entry, moment)
-        own_heading = entry.rolled or (entry.ask and entry.ask.roll) or not entry.name
-        if blocks and (entry.undone or not own_heading):
-            blocks[-1] += said  # More about the same character needs no second heading.
-        else:
-            blocks.append([*filter(None, [entries.heading(entry)]), *said])
-    return Panel("\n\n".join(map("\n".join, blocks)), colour=_colour(group))
-
-
-def _colour(group: Sequence[Entry]) -> Colour:
-    rolls = [made for entry in group if (made := entry.rolled) and entry.character]
-    if any(entry.audience == GMS for entry in group):
-        return Colour.SECRET
-    if rolls:
-        return Colour.GOOD if all(made.success for made in rolls) else Colour.BAD
-    return Colour.WAITING if any(entry.ask for entry in group) else Colour.PLAIN
+def _heading(entry: Entry) -> list[str]:
+    if entry.undone:
+        return [f"-# ~~{entries.line(entry, terse=True)}~~"]
+    return tick.happened(entry, entries.name(entry), None)

@@ -27,4 +27,4 @@ def line(problem: Problem) -> str:
 
 
 def card(problem: Problem) -> Card:
-    return Card(content=f"⚠️ {line(problem)}")
+    return Card(content=f"⚠️ {line(problem)}", is_error=True)

@@ -7,10 +7,7 @@ from bot.engine.basics import plural
 from bot.game.actions.dosing import Strangers
 from bot.game.core.unit_of_work import UnitOfWork
 
-_NO_CHARACTER = (
-    "Nobody has been dosed yet. For a player, give their character's name or @mention them, "
-    "or use `/poison apply`."
-)
+_NO_CHARACTER = "Nobody has been dosed yet. For a player, give their own name or their character's."
 
 
 class CreateNpcs(Control, frozen=True):

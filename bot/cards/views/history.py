@@ -1,15 +1,20 @@
-"""`/history`."""
+"""`/history`, and the sums behind a message."""
 
 from functools import partial
 
-from bot.cards.kit.card import Card, page_buttons
+from msgspec.structs import replace
+
+from bot.cards.kit import text
+from bot.cards.kit.card import Card, page_buttons, paged
 from bot.cards.kit.control import Control
-from bot.cards.posts import entries
+from bot.cards.posts import controls, entries
 from bot.game.core import visibility
+from bot.game.core.people import PUBLIC
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.store.entries import EVERYONE, GMS, Entry
 
 _PAGE = 8
+_SUMS = 20
 _LAST_PAGE = 10_000
 
 
@@ -46,3 +51,31 @@ def _line(entry: Entry) -> str:
     ]
     said = f"~~{entries.line(entry)}~~" if entry.undone else entries.line(entry)
     return f"{said}\n-# {entries.small_print(entry, *marks)}"
+
+
+def sums(unit: UnitOfWork, control: controls.ShowSums) -> Card:
+    """Every step between two game times, each roll with its sum, and the rolls that wait."""
+    between = range(control.first_at, control.last_at + 1)
+    found = [e for e in visibility.history(unit, unit.viewer, between=between) if not e.undone]
+    waiting = [
+        Entry(ask.roll.at, name=each.name, ask=ask)
+        for each in visibility.characters(unit, PUBLIC)
+        for ask in each.asks
+        if ask.roll and ask.roll.at in between
+    ]
+    said = [
+        f"{text.bold(e.name)} has yet to roll\n{text.small(*entries.roll_details(e))}"
+        for e in waiting
+    ]
+    said += [
+        f"{entries.line(e)}\n-# {entries.small_print(e)}" for e in reversed(found) if e.character
+    ]
+    card = paged(
+        "Sums",
+        said or ["The history no longer has those."],
+        control.page,
+        lambda page: replace(control, page=page),
+        most=_SUMS,
+    )
+    card.framed = True
+    return card

@@ -2,9 +2,9 @@
 
 import re
 
-from bot.cards.kit.card import Button, Card, File, Menu, Panel, Style, error, notice
+from bot.cards.kit.card import Button, Card, File, Menu, Panel, Style, notice
 from bot.cards.kit.control import Control
-from bot.cards.kit.form import Field, Form
+from bot.cards.kit.form import Field, Form, ReopenForm
 from bot.cards.kit.text import bold, escape
 from bot.cards.views import poisons
 from bot.engine import names
@@ -70,11 +70,6 @@ class ImportHomebrew(Control, frozen=True):
     token: int
 
 
-class ReopenForm(Control, frozen=True):
-    pattern = "reopen-form:{campaign}:0:0:{token}"
-    token: int
-
-
 def form(unit: UnitOfWork, poison: Poison | None = None, page: int = 0) -> Form:
     if page >= len(forms.PAGES):
         raise Refusal(STALE)
@@ -96,12 +91,6 @@ def form(unit: UnitOfWork, poison: Poison | None = None, page: int = 0) -> Form:
     tag = names.tag(poison.name) if poison else 0
     title = f"{title}: {poison.name}" if poison else "New poison"
     return Form(title, SaveHomebrew(unit.campaign.id, tag, page), boxes)
-
-
-def mistake(unit: UnitOfWork, cause: str, draft: int) -> Card:
-    card = error(cause)
-    card.rows = [[Button("Fix it", ReopenForm(unit.campaign.id, draft), Style.MAIN)]]
-    return card
 
 
 def confirm_hiding(unit: UnitOfWork, built_in: str, draft: int) -> Card:

@@ -1,7 +1,7 @@
 """Odds in words."""
 
 from bot.cards.kit.card import Card, Colour, File, Panel
-from bot.cards.kit.text import aside, bold
+from bot.cards.kit.text import aside, bold, dotted, escape
 from bot.engine import span
 from bot.engine.levels import LEVELS, Level
 from bot.engine.odds import Odds
@@ -54,10 +54,27 @@ def alt_text(odds: Odds) -> str:
     )
 
 
-def card(poison: str, who: str, odds: Odds, chart: bytes) -> Card:
-    said = [bold(f"{poison} · {who}"), *lines(odds), _ASSUMING]
+def card(title: str, odds: Odds, chart: bytes) -> Card:
     file = File("odds.png", chart, alt_text(odds))
-    return Card([Panel("\n".join(said), image=file.name)], files=[file])
+    return Card(
+        [Panel("\n".join([bold(title), *lines(odds), _ASSUMING]), image=file.name)], files=[file]
+    )
+
+
+def table(poison: str, rows: list[tuple[str, list[str], Odds]]) -> Card:
+    """A line for each character: their name, what was given for them, and their odds."""
+    common = [each for each in rows[0][1] if all(each in inputs for _, inputs, _ in rows)]
+    said = [bold(dotted(poison, ", ".join(common)))]
+    for name, inputs, odds in rows:
+        chances = f"knocked out {percent(odds.knocked_out)} · dying {percent(odds.dying)}"
+        damage = f"{odds.damage:.1f} damage" if odds.damage > 0 else ""
+        said.append(dotted(bold(name), chances, damage, *(i for i in inputs if i not in common)))
+    return Card([Panel("\n".join([*said, _ASSUMING]))])
+
+
+def course(name: str, poison: str, png: bytes, alt_text: str) -> Card:
+    file = File("course.png", png, alt_text)
+    return Card([Panel(dotted(bold(name), escape(poison)), image=file.name)], files=[file])
 
 
 def warning(poison: str, chances: list[tuple[str, float]]) -> Card | None:

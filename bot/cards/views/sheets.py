@@ -1,38 +1,32 @@
-"""Characters: the sheet, the list, and the board of who has what."""
+"""A character's sheet, the form that edits it, and the list of characters."""
 
-from collections import Counter
 from functools import partial
 
 from bot.cards.kit.card import Button, Card, Panel, Style, notice, paged
 from bot.cards.kit.control import Control
-from bot.cards.kit.text import aside, bold, dotted, escape
-from bot.cards.posts import buttons, entries, wording
+from bot.cards.kit.text import aside, bold, capital, dotted, escape, listed
+from bot.cards.posts import buttons, controls
 from bot.cards.posts.entries import Moment
-from bot.engine import targets
+from bot.cards.views import standing
+from bot.engine import names, targets
 from bot.engine.basics import plural
-from bot.engine.body import Body, Condition, Poisoning, Standing, Victim
-from bot.engine.course import own_penalties
-from bot.engine.poison import Effect, Lasting
-from bot.engine.roll import TITLES, RollKind
+from bot.engine.body import Condition, Victim
+from bot.engine.roll import RollKind
 from bot.engine.sheet import Resist, Stat, Vital
-from bot.game.actions.clock import reading
+from bot.game.actions import characters
+from bot.game.actions.sheets import Edited
 from bot.game.core import quiet_hours, roster, visibility
 from bot.game.core.people import PUBLIC, Viewer
 from bot.game.core.tokens import STALE
 from bot.game.core.track_ref import TrackRef
 from bot.game.core.unit_of_work import UnitOfWork
-from bot.store.entries import Entry
-from bot.store.records import Character, Track
+from bot.store.records import Character
+
+_MOST_COURSES = 4
 
 
 class CharactersPage(Control, frozen=True):
     pattern = "characters:{campaign}:0:0:{page}"
-    page: int
-
-
-class StatusPage(Control, frozen=True):
-    pattern = "status:{campaign}:{character}:0:{page}"
-    character: int
     page: int
 
 
@@ -41,21 +35,25 @@ class DeleteCharacter(Control, frozen=True):
     character: int
 
 
+class DeleteCharacters(Control, frozen=True):
+    pattern = "delete-characters:{campaign}:0:0:{token}"
+    token: int
+
+
+class EditSheet(Control, frozen=True):
+    pattern = "edit-sheet:{campaign}:{character}:0:0"
+    character: int
+
+
 def sheet(ref: TrackRef, viewer: Viewer | None = None) -> Card:
     unit = ref.unit
-    character = visibility.character(unit, viewer or unit.viewer, ref.id)
+    viewer = viewer or unit.viewer
+    character = visibility.character(unit, viewer, ref.id)
     if character is None:
         return notice(STALE)
     moment = Moment(unit.campaign, unit.now_ms)
     own, victim = character.sheet, Victim(character.sheet, character.open.body)
-    resists = []
-    for resist in Resist:
-        base = own.resist(resist)
-        target = targets.plain_roll(victim, RollKind(resist), unit.now, after_stun=False).target
-        label = "Knockout/Death" if resist is Resist.KNOCKOUT else resist.label
-        resists.append(
-            f"{label} **{base}**" + (f" (now {wording.number(target)})" if target != base else "")
-        )
+    resists = [_resist(victim, resist, unit.now) for resist in Resist]
     said = [
         _title(character),
         " · ".join(resists[:3]),
@@ -68,83 +66,165 @@ def sheet(ref: TrackRef, viewer: Viewer | None = None) -> Card:
     ]
     if own.tolerances:
         said.append(f"Tolerance: {escape(', '.join(own.tolerances))}")
-    for tag, track in character.tracks.items():
-        if afflictions := _afflictions(character, track, moment) + _penalties(track.body, moment):
+    for tag in character.tracks:
+        if afflictions := _afflictions(character, tag, viewer, moment):
             said += ["", *(["🔒 **Secret**"] if tag else []), *afflictions]
-    return Card([Panel("\n".join(said))], public=viewer == PUBLIC)
+    return Card(
+        [Panel("\n".join(said))], [_buttons(unit, character, viewer)], public=viewer == PUBLIC
+    )
+
+
+def edited(result: Edited) -> Card:
+    card = sheet(result.ref)
+    card.content = escape(" ".join(result.moved))
+    return card
+
+
+def _resist(victim: Victim, resist: Resist, now: int) -> str:
+    base = victim.sheet.resist(resist)
+    target = targets.plain_roll(victim, RollKind(resist), now, after_stun=False).target
+    # A poisoning's roll has terms of its own, so beside its target this number would mislead.
+    misleads = resist is Resist.POISON and any(not p.is_lasting for p in victim.body.poisonings)
+    label = "Knockout/Death" if resist is Resist.KNOCKOUT else resist.label
+    now_at = f" (now {target})".replace("-", "−")
+    return f"{label} **{base}**" + now_at * (target != base and not misleads)
+
+
+def _afflictions(character: Character, tag: int, viewer: Viewer, moment: Moment) -> list[str]:
+    """A line or two for each poison, however many failures there were."""
+    body, said = character.tracks[tag].body, []
+    waiting = standing.waiting_rolls(character, tag, moment)
+    for each in body.poisonings:
+        said.append(
+            dotted(
+                standing.progress(each, viewer),
+                standing.level(each),
+                standing.next_roll(each, body, waiting, moment),
+            )
+        )
+        own = [
+            standing.own_percentages(each),
+            *standing.penalties(body, moment, each.poison.name, timed=True),
+        ]
+        said += [f"• {dotted(*own)}"] * any(own)
+    running = {each.poison.name for each in body.poisonings}
+    for source in dict.fromkeys(
+        s.poison for s in (*body.penalties, *body.tiers) if s.poison not in running
+    ):
+        if left := standing.penalties(body, moment, source, timed=True):
+            said += (
+                [f"• From {escape(source)}: {dotted(*left)}"]
+                if source
+                else [f"• {p}" for p in left]
+            )
+    said += [f"⏳ {capital(each)}" for each in standing.other_rolls(waiting)]
+    if tag and (unrevealed := standing.unrevealed(body)):
+        said.append(f"{escape(character.tracks[tag].poison)}, {unrevealed}")
+    elif not tag and body.unconscious and not body.dying and body.unconscious.due > moment.now:
+        said.append(f"Next try to wake {moment.when()(body.unconscious.due)}")
+    return said
+
+
+def _buttons(unit: UnitOfWork, character: Character, viewer: Viewer) -> list[Button]:
+    id, may_edit = unit.campaign.id, viewer.sees_secrets or 0 < viewer.user == character.owner
+    runs = [
+        (tag, p)
+        for tag, track in character.tracks.items()
+        for p in track.body.poisonings
+        if p.rolled
+    ]
+    courses = [
+        Button(
+            "Course" + buttons.of(p.poison.name) * (len(runs) > 1),
+            controls.ShowCourse(id, character.id, tag, names.tag(p.poison.name)),
+        )
+        for tag, p in runs[:_MOST_COURSES]
+    ]
+    return [Button("Edit sheet", EditSheet(id, character.id))] * may_edit + courses
 
 
 def show(unit: UnitOfWork, viewer: Viewer, character: str | None) -> Card:
     """Looking at a sheet makes no character."""
-    own = roster.owned(
-        [each for each in unit.characters.roster() if not each.hidden], unit.actor.id
+    if character:
+        return sheet(roster.named(unit, character, viewer), viewer)
+    if own := roster.owned(visibility.roster(unit, PUBLIC), unit.actor.id):
+        return sheet(TrackRef(unit, own[0].id), viewer)
+    return notice(
+        "You have no character here yet. Make one with /character create, "
+        "or just use /resist and get one with every resist at 50."
     )
-    if not (character or own):
-        return notice(
-            "You have no character here yet. Make one with /character create, "
-            "or just use /resist and get one with every resist at 50."
+
+
+def created(refs: list[TrackRef]) -> Card:
+    card = sheet(refs[0])
+    if len(refs) > 1:
+        group = escape(refs[0].character.name.rpartition(" ")[0] + "*")
+        made = f"{bold(refs[0].character.name)} to {bold(refs[-1].character.name)}"
+        card.content, card.rows = (
+            f"Created {made}, all with this sheet. In a list they are {group}",
+            (),
         )
-    ref = roster.named(unit, character, viewer) if character else roster.meant(unit, None)
-    return sheet(ref, viewer)
+    return card
 
 
 def listing(unit: UnitOfWork, page: int = 0) -> Card:
-    listed = visibility.roster(unit, unit.viewer)
-    playing = {roster.owned(listed, each.owner)[0].id for each in listed if each.owner}
+    seen = visibility.roster(unit, unit.viewer)
+    playing = {roster.owned(seen, each.owner)[0].id for each in seen if each.owner}
     said = []
     for character in visibility.characters(unit, unit.viewer):
         mine = "yours, active" if character.id in playing else "yours"
-        poisons = (escape(each.poison.name) for each in character.open.body.poisonings)
-        said.append(
-            dotted(_title(character), mine if character.owner == unit.actor.id else "", *poisons)
+        poisons = (
+            standing.poison_name(each, unit.viewer) for each in character.open.body.poisonings
         )
+        said.append(dotted(_title(character), mine * (character.owner == unit.actor.id), *poisons))
     turn = partial(CharactersPage, unit.campaign.id)
     return paged(
         "Characters", said or ["None yet. Start with `/character create`."], page, turn, most=20
     )
 
 
-def board(unit: UnitOfWork, viewer: Viewer, page: int = 0, only: int = 0) -> Card:
-    moment = Moment(unit.campaign, unit.now_ms)
-    blocks, asks = [], []
-    how = ": `/poison penalty`" if viewer.sees_secrets else " by the GM"
-    for character in visibility.characters(unit, viewer):
-        said = []
-        for tag, track in character.tracks.items() if only in (0, character.id) else ():
-            lock = "🔒 " if tag else ""
-            said += [lock + each for each in _afflictions(character, track, moment)]
-            if unchosen := track.body.unchosen(unit.now):
-                said.append(f"{lock}{plural(len(unchosen), 'tier')} to be chosen{how}")
-            if track.ask and (unit.actor_is_gm or character.owner == unit.actor.id):
-                asks.append(Entry(0, (), character.id, character.name, track=tag, ask=track.ask))
-        if said:
-            blocks.append("\n".join([_title(character), *said]))
-    title = dotted("Poisonings", reading(unit.now), "paused" if unit.campaign.clock.paused else "")
-    turn = partial(StatusPage, unit.campaign.id, only)
-    card = paged(title, blocks or ["Nobody is poisoned."], page, turn, most=8, gap="\n\n")
-    card.rows = [*buttons.under(asks, unit.campaign.id)[:4], *card.rows]
-    card.public = viewer == PUBLIC
-    return card
-
-
 def preferences(unit: UnitOfWork, character: str | None) -> Card:
-    own = [
-        c
-        for c in visibility.characters(unit, unit.viewer)
-        if c.owner == unit.actor.id and not c.hidden
-    ]
+    own = [c for c in visibility.characters(unit, PUBLIC) if c.owner == unit.actor.id]
     own = [roster.named(unit, character).character] if character else own
     default = f"{unit.campaign.settings.rolls}, as the campaign"
     hours = unit.player(unit.actor.id).quiet
     said = [f"{bold(each.name)}: rolls {each.rolls or default}" for each in own]
-    said.append(f"Quiet hours: {escape(quiet_hours.describe(hours)) if hours else 'none'}")
+    if hours:
+        there = f"{quiet_hours.local_time(hours, unit.now_ms):%H:%M}"
+        said.append(f"Quiet hours: {escape(quiet_hours.describe(hours))}, where it is now {there}")
+    else:
+        said.append("Quiet hours: none")
     return Card([Panel("\n".join(said), "Preferences")])
 
 
-def confirm_delete(ref: TrackRef) -> Card:
-    control = DeleteCharacter(ref.unit.campaign.id, ref.id)
-    question = f"Delete {ref.character.name}, with their sheet and all that affects them?"
-    return notice(question, Button("Delete", control, Style.GRAVE))
+def confirm_delete(refs: list[TrackRef]) -> Card:
+    who = listed([ref.character.name for ref in refs])
+    question = f"Delete {who}, with their sheet and all that affects them?"
+    return notice(question, Button("Delete", _deleting(refs), Style.GRAVE))
+
+
+def offer_to_clear(npcs: list[TrackRef]) -> Card:
+    """After a fight."""
+    who = listed([ref.character.name for ref in npcs])
+    question = (
+        f"Clear away this fight's NPCs: {who}? Any with a secret stay, and /undo brings them back."
+    )
+    return notice(
+        question, Button(f"Clear away {plural(len(npcs), 'NPC')}", _deleting(npcs), Style.GRAVE)
+    )
+
+
+def _deleting(refs: list[TrackRef]) -> Control:
+    unit = refs[0].unit
+    if len(refs) == 1:
+        return DeleteCharacter(unit.campaign.id, refs[0].id)
+    return DeleteCharacters(
+        unit.campaign.id, characters.TO_DELETE.put(unit, tuple(r.id for r in refs))
+    )
+
+
+def deleted(gone: list[str]) -> Card:
+    return notice(f"{listed(gone)} {'is' if len(gone) == 1 else 'are'} deleted.")
 
 
 def _title(character: Character) -> str:
@@ -152,69 +232,3 @@ def _title(character: Character) -> str:
     name = f"🔒 {bold(character.name)}" if character.hidden else bold(character.name)
     state = "" if condition is Condition.AWAKE else f"**{condition}**"
     return dotted(name, "" if character.owner else "NPC", state)
-
-
-def _afflictions(character: Character, track: Track, moment: Moment) -> list[str]:
-    body, secret = track.body, bool(track.poison)
-    said = [_poisoning(each, body, moment) for each in body.poisonings]
-    if secret:
-        hidden = [
-            "has run its course" if not body.poisonings else "",
-            f"{body.damage} damage" if body.damage else "",
-            f"{body.red} Red" if body.red else "",
-            "" if body.condition is Condition.AWAKE else body.condition,
-        ]
-        if any(hidden):
-            said.append(f"{escape(track.poison)}, unrevealed: {', '.join(filter(None, hidden))}")
-    elif body.unconscious and not body.dying:
-        said.append(f"Next try to wake {moment.when()(body.unconscious.due)}")
-    if ask := track.ask:
-        what = TITLES[ask.roll.kind] if ask.roll else "Dead or spared"
-        target = f" at {wording.number(ask.roll.target)}" if ask.roll else ""
-        said.append(f"⏳ {what}{target}: {entries.waits_for(ask, character.owner, secret, moment)}")
-    return said
-
-
-def _poisoning(poisoning: Poisoning, body: Body, moment: Moment) -> str:
-    name = _times(escape(poisoning.poison.name), poisoning.servings)
-    when = "stopped" if body.dying else moment.when()(poisoning.due)
-    when = "holds for the GM: `/clock round`" if poisoning.is_held else when
-    if poisoning.is_lasting:
-        return f"{name} · lasting effect · check {poisoning.lasting_failures + 1}, {when}"
-    turn = f"resist {poisoning.rolled + 1} of {poisoning.active_resists}"
-    return f"{name} · {wording.meter(poisoning.course.level)} · {turn}, {when}"
-
-
-def _own_effects(poisoning: Poisoning) -> Effect:
-    """All that the poison itself has added up to so far."""
-    poison, course = poisoning.poison, poisoning.course
-    on_all, on_poison = (sum(own_penalties(poison, course, on_poison=on)) for on in (False, True))
-    lasting = poison.lasting if poisoning.is_lasting else Lasting()
-    first = "" if course.worst is None else poison.first_effect.text
-    return Effect(
-        on_poison - on_all, on_all + lasting.all_resists, text=f"{first} {lasting.text}".strip()
-    )
-
-
-def _penalties(body: Body, moment: Moment) -> list[str]:
-    def source(standing: Standing) -> str:
-        if standing.until is not None:
-            lasts = f"ends {moment.when()(standing.until)}"
-        else:
-            lasts = "until it is gone" if standing.poison else "until lifted"
-        return ", ".join(filter(None, (escape(standing.poison), lasts)))
-
-    said = []
-    for each in body.poisonings:
-        if own := wording.effect(_own_effects(each)):
-            said.append(f"{own} ({escape(each.poison.name)}, until it is gone)")
-    for penalty in body.penalties:
-        if penalty.stands(moment.now):
-            bonuses = "".join(f" {n:+} to Resist {r.label}" for r, n in penalty.resists.items())
-            said.append(f"{escape(penalty.text)}{bonuses} ({source(penalty)})")
-    said += [f"{r.tier.label}, to be chosen ({source(r)})" for r in body.unchosen(moment.now)]
-    return [f"• {_times(each, count)}" for each, count in Counter(said).items()]
-
-
-def _times(thing: str, count: int) -> str:
-    return f"{thing} ×{count}" if count > 1 else thing
