@@ -14,10 +14,14 @@ from bot.interactions.replies import on_command_error
 from bot.store import upkeep
 from bot.tasks.alarm import Idle
 from bot.tasks.base_client import BaseClient
+from cogs.board import Board
+from cogs.calls import Calls
 from cogs.campaign import Campaigns
 from cogs.character import Characters
 from cogs.clock import Clock
 from cogs.dying import Dying
+from cogs.forms import Forms
+from cogs.gm import Gm
 from cogs.help import Help
 from cogs.history import History
 from cogs.homebrew import Homebrew
@@ -25,6 +29,7 @@ from cogs.penalties import Penalties
 from cogs.poison import Poisons
 from cogs.privacy import Privacy
 from cogs.resist import Resists
+from cogs.secrets import Secrets
 from cogs.servers import Servers
 from cogs.undo import Undo
 
@@ -34,7 +39,12 @@ FEATURES = (
     Resists,
     Poisons,
     Penalties,
+    Secrets,
     Dying,
+    Calls,
+    Board,
+    Gm,
+    Forms,
     Characters,
     Clock,
     Campaigns,

@@ -3,12 +3,18 @@
 from discord import app_commands
 from discord.ext import commands
 
+from bot.cards.kit.card import Card
 from bot.cards.posts import controls
+from bot.cards.views import board, sheets
 from bot.cards.views import clock as views
-from bot.game.actions import clock
+from bot.engine.basics import Refusal
+from bot.game.actions import characters, clock, styles
+from bot.game.core.output import Posted
+from bot.game.core.tokens import STALE
+from bot.game.core.unit_of_work import UnitOfWork
 from bot.interactions.controls import handles
 from bot.interactions.origin import Interaction
-from bot.interactions.replies import post, view
+from bot.interactions.replies import post, respond, view
 
 
 class Clock(commands.GroupCog, name="clock", description="The campaign's game time"):
@@ -34,7 +40,7 @@ class Clock(commands.GroupCog, name="clock", description="The campaign's game ti
         await post(interaction, clock.next_round)
 
     @app_commands.command(description="Jump ahead, making every roll on the way (GM)")
-    @app_commands.describe(time="How far, such as 3 rounds, 90 min, 8h or 2 days")
+    @app_commands.describe(time="How far, such as 3 rounds, 90 min, 8h, 2 days or 1d4 hours")
     async def advance(self, interaction: Interaction, time: str) -> None:
         await post(interaction, lambda unit: clock.advance(unit, time))
 
@@ -54,3 +60,29 @@ class Clock(commands.GroupCog, name="clock", description="The campaign's game ti
         await post(
             interaction, lambda unit: clock.set_pace(unit, control.held_until, by_rounds=rounds)
         )
+
+    @handles(board.Pause)
+    async def pause_pressed(self, interaction: Interaction, _: board.Pause) -> None:
+        await post(interaction, clock.pause)
+
+    @handles(controls.Resume)
+    async def resume_pressed(self, interaction: Interaction, control: controls.Resume) -> None:
+        await post(interaction, lambda unit: clock.resume(unit, control.offered_at))
+
+    @handles(controls.EndFight)
+    async def end_fight(self, interaction: Interaction, control: controls.EndFight) -> None:
+        def work(unit: UnitOfWork) -> Card | Posted:
+            npcs = characters.npcs_of(unit, clock.end_fight(unit, control.offered_at))
+            return sheets.offer_to_clear(npcs) if npcs else Posted()
+
+        await respond(interaction, work)
+
+    @handles(views.ChooseStyle)
+    async def choose_style(self, interaction: Interaction, control: views.ChooseStyle) -> None:
+        def work(unit: UnitOfWork) -> Card:
+            if control.index >= len(views.STYLES):
+                raise Refusal(STALE)
+            styles.choose(unit, style := list(views.STYLES)[control.index])
+            return views.style_chosen(style)
+
+        await respond(interaction, work)

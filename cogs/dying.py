@@ -4,16 +4,15 @@ from discord.ext import commands
 
 from bot.cards.posts import controls
 from bot.game.actions import dying
-from bot.interactions.controls import handles, track
+from bot.interactions.controls import decide, handles, track
 from bot.interactions.origin import Interaction
-from bot.interactions.replies import post
 
 
 class Dying(commands.Cog):
     @handles(controls.ConfirmDeath, controls.Spare)
     async def verdict(self, interaction: Interaction, control: controls.OnAsk) -> None:
         dead = isinstance(control, controls.ConfirmDeath)
-        await post(
+        await decide(
             interaction, lambda unit: dying.verdict(track(unit, control), control.token, dead=dead)
         )
 
@@ -21,4 +20,4 @@ class Dying(commands.Cog):
         controls.Soften, controls.Wake, controls.CallKnockout, controls.Fall, controls.StartDying
     )
     async def accept(self, interaction: Interaction, control: controls.OnOffer) -> None:
-        await post(interaction, lambda unit: dying.accept(track(unit, control), control.offer))
+        await decide(interaction, lambda unit: dying.accept(track(unit, control), control.offer))

@@ -1,49 +1,26 @@
 """`/homebrew`: a server's own poisons."""
 
 import asyncio
-from functools import partial
 
 import discord
 from discord import app_commands
 from discord.ext import commands
-from msgspec import field
 
 from bot.cards.kit.card import Card, notice
 from bot.cards.kit.form import Form
 from bot.cards.views import homebrew as views
-from bot.engine.basics import Record, Refusal
+from bot.engine.basics import Refusal
+from bot.engine.poison import Poison
 from bot.game.actions import homebrew
-from bot.game.core.drafts import Drafts
 from bot.game.core.tokens import STALE
 from bot.game.core.unit_of_work import UnitOfWork
-from bot.game.transaction import Work
-from bot.interactions.controls import chosen, handles, typed
+from bot.interactions.controls import chosen, handles
+from bot.interactions.forms import UNSAVED, builds, keep, typed
 from bot.interactions.options import HomebrewName, PoisonName
 from bot.interactions.origin import Interaction
 from bot.interactions.replies import download, guarded, perform, respond, view
 from bot.poisons import files, forms
-
-
-class FormName(Record, frozen=True):
-    kind: str = field(name="verb")
-    campaign: int
-    character: int = 0
-    tag: int = field(default=0, name="track")
-    page: int = field(default=0, name="number")
-
-
-_UNSAVED = Drafts("reopen-form", tuple[FormName, dict[str, str]])
-
-
-def _keeping_mistakes(
-    unit: UnitOfWork, save: Work[Card], form: FormName, values: dict[str, str]
-) -> Card:
-    """A mistake in a form must not cost all that was typed. `save` checks, then writes."""
-    homebrew.require_gm(unit)
-    try:
-        return save(unit)
-    except Refusal as refusal:
-        return views.mistake(unit, str(refusal), _UNSAVED.put(unit, (form, values)))
+from bot.store.homebrew import Homebrew as Stored
 
 
 def _page(unit: UnitOfWork, tag: int, page: int) -> Form:
@@ -51,12 +28,25 @@ def _page(unit: UnitOfWork, tag: int, page: int) -> Form:
     return views.form(unit, homebrew.editable(unit, tag).poison if tag else None, page)
 
 
-def _save(unit: UnitOfWork, form: FormName, values: dict[str, str], *, may_hide: bool) -> Card:
-    own = homebrew.editable(unit, form.tag) if form.tag else None
-    earlier = own.poison if own else None
-    poison = forms.read(values, earlier)
-    if not may_hide and (built_in := homebrew.would_hide(poison, earlier)):
-        return views.confirm_hiding(unit, built_in, _UNSAVED.put(unit, (form, values)))
+@builds(views.SaveHomebrew)
+def _page_again(unit: UnitOfWork, control: views.SaveHomebrew) -> Form:
+    return _page(unit, control.tag, control.page)
+
+
+@builds(views.PasteHomebrew)
+def _paste_form(unit: UnitOfWork, _: object = None) -> Form:
+    homebrew.require_gm(unit)
+    return views.paste_form(unit)
+
+
+def _read(unit: UnitOfWork, tag: int, values: dict[str, str]) -> tuple[Poison, Stored | None]:
+    """The poison as the form leaves it, and the homebrew that it is to replace."""
+    homebrew.require_gm(unit)
+    own = homebrew.editable(unit, tag) if tag else None
+    return forms.read(values, own.poison if own else None), own
+
+
+def _save(unit: UnitOfWork, poison: Poison, own: Stored | None) -> Card:
     saved = homebrew.edit(unit, own, poison) if own else homebrew.create(unit, poison)
     return views.editor(unit, saved)
 
@@ -101,12 +91,8 @@ class Homebrew(commands.GroupCog, name="homebrew", description="This server's ow
     async def import_(
         self, interaction: Interaction, file: discord.Attachment | None = None
     ) -> None:
-        def paste(unit: UnitOfWork) -> Form:
-            homebrew.require_gm(unit)
-            return views.paste_form(unit)
-
         if file is None:
-            await respond(interaction, paste)
+            await view(interaction, _paste_form)
             return
         async with guarded(interaction):
             await perform(interaction, homebrew.require_gm)
@@ -127,18 +113,22 @@ class Homebrew(commands.GroupCog, name="homebrew", description="This server's ow
 
     @handles(views.SaveHomebrew)
     async def save_page(self, interaction: Interaction, control: views.SaveHomebrew) -> None:
-        values = typed(interaction)
-        form = FormName(control.kind(), control.campaign, 0, control.tag, control.page)
-        save = partial(_save, form=form, values=values, may_hide=False)
-        await respond(interaction, lambda unit: _keeping_mistakes(unit, save, form, values))
+        def work(unit: UnitOfWork) -> Card:
+            poison, own = _read(unit, control.tag, typed(interaction))
+            if built_in := homebrew.would_hide(poison, own.poison if own else None):
+                return views.confirm_hiding(unit, built_in, keep(unit, interaction))
+            return _save(unit, poison, own)
+
+        await respond(interaction, work)
 
     @handles(views.SaveAnyway)
     async def save_anyway(self, interaction: Interaction, control: views.SaveAnyway) -> None:
         def work(unit: UnitOfWork) -> Card:
             homebrew.require_gm(unit)
-            form, values = _UNSAVED.take(unit, control.token)
-            save = partial(_save, form=form, values=values, may_hide=True)
-            return _keeping_mistakes(unit, save, form, values)
+            form, values = UNSAVED.take(unit, control.token)
+            return _save(
+                unit, *_read(unit, views.SaveHomebrew.from_numbers(form.numbers).tag, values)
+            )
 
         await respond(interaction, work)
 
@@ -161,27 +151,12 @@ class Homebrew(commands.GroupCog, name="homebrew", description="This server's ow
 
     @handles(views.PasteHomebrew)
     async def read_pasted(self, interaction: Interaction, control: views.PasteHomebrew) -> None:
-        values = typed(interaction)
-
-        def read(unit: UnitOfWork) -> Card:
-            reading = files.read(values.get("text", "").encode(errors="replace"))
+        def work(unit: UnitOfWork) -> Card:
+            homebrew.require_gm(unit)
+            reading = files.read(typed(interaction).get("text", "").encode(errors="replace"))
             return views.preview(unit, homebrew.preview(unit, reading))
 
-        form = FormName(control.kind(), control.campaign)
-        await respond(interaction, lambda unit: _keeping_mistakes(unit, read, form, values))
-
-    @handles(views.ReopenForm)
-    async def reopen(self, interaction: Interaction, control: views.ReopenForm) -> None:
-        def work(unit: UnitOfWork) -> Form:
-            homebrew.require_gm(unit)
-            name, values = _UNSAVED.read(unit, control.token)
-            pasted = name.kind == views.PasteHomebrew.kind()
-            form = views.paste_form(unit) if pasted else _page(unit, name.tag, name.page)
-            for box in form.fields:
-                box.value = values.get(box.name, "")
-            return form
-
-        await view(interaction, work)
+        await respond(interaction, work)
 
     @handles(views.ImportHomebrew)
     async def confirm_import(self, interaction: Interaction, control: views.ImportHomebrew) -> None:

@@ -1,41 +1,42 @@
 """`/poison`: giving, watching and treating poisons."""
 
-import asyncio
-from functools import partial
+from contextlib import suppress
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot.cards.kit.card import Card
-from bot.cards.kit.form import Form
+from bot.cards.kit.text import dotted
 from bot.cards.posts import controls
+from bot.cards.views import board, clock, pickers, poisons
 from bot.cards.views import dosing as dose_views
 from bot.cards.views import odds as odds_cards
-from bot.cards.views import pickers, poisons, sheets
 from bot.engine.basics import Refusal
 from bot.engine.levels import LEVELS
 from bot.engine.sheet import Resist
-from bot.game.actions import dosing, forecast, penalties, treatment
-from bot.game.actions.treatment import Which
-from bot.game.core import limits, roster
-from bot.game.core.people import Actor
+from bot.game.actions import dosing, forecast, penalties, remedies, secrets, treatment
+from bot.game.actions.poisonings import Which
+from bot.game.core import roster
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.game.transaction import Work
-from bot.interactions.controls import handles, track, typed
+from bot.interactions import members
+from bot.interactions.controls import decide, handles, track
 from bot.interactions.options import (
+    GROUPS,
     LEVEL_CHOICES,
     SHARE,
     AnyCharacter,
-    CharacterList,
+    AnyCharacterList,
+    MemberList,
     PoisonName,
+    RemedyName,
     RunningPoison,
     viewer,
 )
-from bot.interactions.origin import Interaction, actor
+from bot.interactions.origin import Interaction
 from bot.interactions.replies import (
     defer,
-    defer_if_slow,
     guarded,
     perform,
     post,
@@ -50,8 +51,9 @@ _DOSE = {
     "grams": "The amount in grams, instead of servings",
     "injected": "Straight into the blood: −30",
     "recent": "Overrule “affected recently”, which is +10",
-    "delay": "Time before the first roll, such as 10m",
+    "delay": "Time before the first roll, such as 10m or 1d4 hours",
     "secret": "Rolled by the bot and told only to the GM",
+    "known_as": "Run it openly under this cover name, such as Marsh fever",
 }
 _WHICH = {
     "character": "Whose poisoning, if there are several",
@@ -61,29 +63,27 @@ _SECRET = "True for the secret one, if there are both"
 
 
 async def _give(interaction: Interaction, work: Work[dosing.Dosed | Card]) -> None:
-    """Give a dose, then tell the GM in private if it may well kill."""
+    """Give a dose. Then tell the GM in private if it may well kill, and once offer the styles."""
     dosed = await respond(interaction, work)
-    if isinstance(dosed, dosing.Dosed) and dosed.at_risk:
-        async with guarded(interaction):
-            odds = partial(interaction.client.forecaster.odds, dosed.guild)
-            chances = [(name, (await odds(inputs)).dying) for name, inputs in dosed.at_risk]
-            warning = odds_cards.warning(dosed.at_risk[0][1].poison.name, chances)
-            if warning and interaction.response.is_done():
-                await show(interaction, warning)
-
-
-async def _mentioned(interaction: Interaction, text: str) -> list[Actor]:
-    guild, ids = interaction.guild, [*dict.fromkeys(roster.MENTION.findall(text))]
-    if not (guild and 0 < len(ids) <= limits.DOSED_AT_ONCE):
-        return []
-    fetches = (guild.fetch_member(int(id)) for id in ids)
-    found = await defer_if_slow(interaction, asyncio.gather(*fetches, return_exceptions=True))
-    return [actor(each) for each in found if isinstance(each, discord.Member) and not each.bot]
+    if not (isinstance(dosed, dosing.Dosed) and interaction.response.is_done()):
+        return
+    async with guarded(interaction):
+        chances = []
+        for name, inputs in dosed.at_risk:
+            with suppress(Refusal):  # Nobody asked for these odds, so too many is no error.
+                chances.append(
+                    (name, (await interaction.client.forecaster.odds(dosed.guild, inputs)).dying)
+                )
+        if warning := odds_cards.warning(dosed.poison, chances):
+            await show(interaction, warning)
+        if dosed.offers_style:
+            await show(interaction, clock.style_offer(dosed.campaign))
 
 
 class Poisons(commands.GroupCog, name="poison", description="Give, watch and treat poisons"):
     @app_commands.command(description="Poison a member's character")
     @app_commands.describe(**_DOSE, target="Whose character; one is made if they have none")
+    @app_commands.rename(known_as="known-as")
     async def apply(
         self,
         interaction: Interaction,
@@ -95,40 +95,7 @@ class Poisons(commands.GroupCog, name="poison", description="Give, watch and tre
         recent: bool | None = None,
         delay: str | None = None,
         secret: bool = False,
-    ) -> None:
-        def work(unit: UnitOfWork) -> dosing.Dosed:
-            if target.bot or not isinstance(target, discord.Member):
-                raise Refusal(
-                    "The target must be a person in this server. For NPCs, use /poison dose."
-                )
-            order = dosing.Order(
-                poison=poison,
-                servings=servings,
-                grams=grams,
-                injected=injected,
-                recent=recent,
-                delay=delay,
-                secret=secret,
-            )
-            return dosing.apply(unit, order, actor(target))
-
-        await _give(interaction, work)
-
-    @app_commands.command(description="Poison several characters or NPCs at once")
-    @app_commands.describe(
-        **_DOSE, characters="Characters or @members, separated by commas; new names can become NPCs"
-    )
-    async def dose(
-        self,
-        interaction: Interaction,
-        poison: PoisonName,
-        characters: CharacterList,
-        servings: int | None = None,
-        grams: float | None = None,
-        injected: bool = False,
-        recent: bool | None = None,
-        delay: str | None = None,
-        secret: bool = False,
+        known_as: str | None = None,
     ) -> None:
         order = dosing.Order(
             poison=poison,
@@ -138,11 +105,45 @@ class Poisons(commands.GroupCog, name="poison", description="Give, watch and tre
             recent=recent,
             delay=delay,
             secret=secret,
+            known_as=known_as,
         )
-        members = await _mentioned(interaction, characters)
+        no_person = "The target must be a person in this server. For NPCs, use /poison dose."
+        await _give(
+            interaction, lambda unit: dosing.apply(unit, order, members.person(target, no_person))
+        )
+
+    @app_commands.command(description="Poison several characters or NPCs at once")
+    @app_commands.describe(
+        **_DOSE, characters=f"Names, @members, or {GROUPS}; new names can become NPCs"
+    )
+    @app_commands.rename(known_as="known-as")
+    async def dose(
+        self,
+        interaction: Interaction,
+        poison: PoisonName,
+        characters: MemberList,
+        servings: int | None = None,
+        grams: float | None = None,
+        injected: bool = False,
+        recent: bool | None = None,
+        delay: str | None = None,
+        secret: bool = False,
+        known_as: str | None = None,
+    ) -> None:
+        order = dosing.Order(
+            poison=poison,
+            servings=servings,
+            grams=grams,
+            injected=injected,
+            recent=recent,
+            delay=delay,
+            secret=secret,
+            known_as=known_as,
+        )
+        named = await members.named_in(interaction, characters)
 
         def work(unit: UnitOfWork) -> dosing.Dosed | Card:
-            result = dosing.dose(unit, order, characters, members)
+            result = dosing.dose(unit, order, characters, named)
             return (
                 result if isinstance(result, dosing.Dosed) else dose_views.strangers(unit, result)
             )
@@ -156,28 +157,45 @@ class Poisons(commands.GroupCog, name="poison", description="Give, watch and tre
     ) -> None:
         def work(unit: UnitOfWork) -> Card:
             who = viewer(unit, share=share)
-            return sheets.board(
+            return board.status(
                 unit, who, only=roster.named(unit, character, who).id if character else 0
             )
 
         await view(interaction, work)
 
-    @app_commands.command(description="End a poisoning now (GM)")
-    @app_commands.describe(**_WHICH, reason="Why, such as an antidote", secret=_SECRET)
+    @app_commands.command(description="End a poisoning now, and lift its penalties (GM)")
+    @app_commands.describe(
+        character=f"Whose, if there are several: names, or {GROUPS}",
+        poison=_WHICH["poison"],
+        reason="Why, such as a healer",
+        secret=_SECRET,
+        keep_penalties="Let its timed penalties run out by themselves",
+    )
+    @app_commands.rename(keep_penalties="keep-penalties")
     async def cure(
         self,
         interaction: Interaction,
-        character: AnyCharacter | None = None,
+        character: AnyCharacterList | None = None,
         poison: RunningPoison | None = None,
         reason: str | None = None,
         secret: bool | None = None,
+        keep_penalties: bool = False,
     ) -> None:
+        which = Which(character=character, poison=poison, secret=secret)
         await post(
             interaction,
-            lambda unit: treatment.cure(
-                unit, Which(character=character, poison=poison, secret=secret), reason
-            ),
+            lambda unit: treatment.cure(unit, which, reason, keep_penalties=keep_penalties),
         )
+
+    @app_commands.command(description="Try a remedy. A player's waits for the GM to allow it")
+    @app_commands.describe(
+        remedy="Any name; only the right one works",
+        character="On whom, if not your active character",
+    )
+    async def treat(
+        self, interaction: Interaction, remedy: RemedyName, character: AnyCharacter | None = None
+    ) -> None:
+        await post(interaction, lambda unit: remedies.treat(unit, remedy, character))
 
     @app_commands.command(
         description="Change a running poisoning, as for an antidote or a critical (GM)"
@@ -185,7 +203,7 @@ class Poisons(commands.GroupCog, name="poison", description="Give, watch and tre
     @app_commands.describe(
         **_WHICH,
         level="The level that the next failure is felt at",
-        modifier="Added to each of its remaining Resist Poison rolls, such as 30",
+        modifier="Added to each of its remaining rolls, such as 30",
         rolls_left="Active resists still to make; 0 ends them",
         lasting_every="Time between lasting checks, such as 6 hours",
         lasting_damage="Damage for each failed lasting check",
@@ -246,24 +264,27 @@ class Poisons(commands.GroupCog, name="poison", description="Give, watch and tre
         )
 
     @app_commands.command(
-        description="Bring a secret poisoning into the open, or tell only its symptoms (GM)"
+        description="Name a secret or covered poisoning, or tell only part of it (GM)"
     )
-    @app_commands.describe(**_WHICH, symptoms="Post only this, and keep the poison secret")
+    @app_commands.describe(
+        **_WHICH,
+        symptoms="Post only this, and keep the poison secret",
+        known_as="Bring a secret one into the open under this cover name",
+    )
+    @app_commands.rename(known_as="known-as")
     async def reveal(
         self,
         interaction: Interaction,
         character: AnyCharacter | None = None,
         poison: RunningPoison | None = None,
         symptoms: str | None = None,
+        known_as: str | None = None,
     ) -> None:
-        def work(unit: UnitOfWork) -> None:
-            secret = treatment.find_secret(unit, Which(character=character, poison=poison))
-            if symptoms is None:
-                treatment.reveal(secret)
-            else:
-                treatment.tell_symptoms(secret, symptoms)
-
-        await post(interaction, work)
+        which = Which(character=character, poison=poison)
+        await post(
+            interaction,
+            lambda unit: secrets.reveal_as_typed(unit, which, symptoms=symptoms, known_as=known_as),
+        )
 
     @app_commands.command(description="A poison's stat block")
     @app_commands.describe(poison="Which poison", share=SHARE)
@@ -277,7 +298,7 @@ class Poisons(commands.GroupCog, name="poison", description="Give, watch and tre
     @app_commands.command(description="The exact odds of a poison, with a chart")
     @app_commands.describe(
         poison="Which poison",
-        character="Use this character's sheet and, if they have the poison, where it stands",
+        character=f"Use their sheets and where they stand: names, or {GROUPS}",
         resist_poison="Resist Poison, if not 50 or the character's",
         resist_knockout="Resist Knockout and Death, if not 50 or the character's",
         resist_primal="Resist Primal Nature, if not 50 or the character's",
@@ -293,11 +314,11 @@ class Poisons(commands.GroupCog, name="poison", description="Give, watch and tre
         self,
         interaction: Interaction,
         poison: PoisonName,
-        character: AnyCharacter | None = None,
+        character: AnyCharacterList | None = None,
         resist_poison: int | None = None,
         resist_knockout: int | None = None,
         resist_primal: int | None = None,
-        servings: int = 1,
+        servings: int | None = None,
         injected: bool = False,
     ) -> None:
         resists = {
@@ -307,20 +328,23 @@ class Poisons(commands.GroupCog, name="poison", description="Give, watch and tre
         }
         question = forecast.Question(
             poison=poison,
-            character=character,
+            characters=character,
             resists=resists,
             servings=servings,
             injected=injected,
         )
         async with guarded(interaction):
-            who, stakes = await perform(interaction, lambda unit: forecast.stakes(unit, question))
+            cases = await perform(interaction, lambda unit: forecast.cases(unit, question))
             await defer(interaction)
             forecaster, guild = interaction.client.forecaster, interaction.guild_id or 0
-            found, chart = (
-                await forecaster.odds(guild, stakes),
-                await forecaster.chart(guild, stakes),
-            )
-            await show(interaction, odds_cards.card(stakes.poison.name, who, found, chart))
+            rows = [(c.name, c.inputs, await forecaster.odds(guild, c.odds_input)) for c in cases]
+            first = cases[0]
+            if len(rows) > 1:
+                await show(interaction, odds_cards.table(first.poison, rows))
+                return
+            chart = await forecaster.chart(guild, first.odds_input)
+            title = dotted(first.poison, ", ".join(filter(None, [first.name, *first.inputs])))
+            await show(interaction, odds_cards.card(title, rows[0][2], chart))
 
     @handles(dose_views.CreateNpcs)
     async def create_npcs(self, interaction: Interaction, control: dose_views.CreateNpcs) -> None:
@@ -332,36 +356,17 @@ class Poisons(commands.GroupCog, name="poison", description="Give, watch and tre
 
     @handles(controls.RaiseLevel, controls.AddRoll)
     async def raise_after_dose(self, interaction: Interaction, control: controls.OnOffer) -> None:
-        await post(
+        await decide(
             interaction,
             lambda unit: treatment.raise_after_dose(track(unit, control), control.offer),
         )
 
-    @handles(controls.Reveal)
-    async def reveal_secret(self, interaction: Interaction, control: controls.Reveal) -> None:
-        await post(interaction, lambda unit: treatment.reveal(track(unit, control)))
-
-    @handles(controls.AskSymptoms)
-    async def ask_symptoms(self, interaction: Interaction, control: controls.AskSymptoms) -> None:
-        def work(unit: UnitOfWork) -> Form:
-            treatment.check_secret(track(unit, control))
-            return pickers.symptoms_form(track(unit, control))
-
-        await view(interaction, work)
-
-    @handles(pickers.SaveSymptoms)
-    async def tell_symptoms(self, interaction: Interaction, control: pickers.SaveSymptoms) -> None:
-        symptoms = typed(interaction).get("symptoms", "")
-        await post(
-            interaction, lambda unit: treatment.tell_symptoms(track(unit, control), symptoms)
-        )
-
-    @handles(sheets.StatusPage)
-    async def turn_status(self, interaction: Interaction, control: sheets.StatusPage) -> None:
-        await view(
-            interaction,
-            lambda unit: sheets.board(unit, unit.viewer, control.page, control.character),
-        )
+    @handles(controls.AllowRemedy, controls.RefuseRemedy)
+    async def decide_remedy(
+        self, interaction: Interaction, control: controls.AllowRemedy | controls.RefuseRemedy
+    ) -> None:
+        allow = isinstance(control, controls.AllowRemedy)
+        await decide(interaction, lambda unit: remedies.decide(unit, control.token, allow=allow))
 
     @handles(poisons.PoisonsPage)
     async def turn_list(self, interaction: Interaction, control: poisons.PoisonsPage) -> None:

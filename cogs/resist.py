@@ -1,20 +1,28 @@
 """`/resist`: the seven rolls."""
 
 import inspect
+import re
 from typing import Any, Literal, NamedTuple
 
 from discord import app_commands
 from discord.ext import commands
 
+from bot.cards.kit.card import Card
+from bot.cards.kit.form import Form
 from bot.cards.posts import controls
-from bot.engine.basics import signed
+from bot.cards.views import asks as views
+from bot.engine import names
+from bot.engine.basics import Refusal, signed
 from bot.engine.roll import MODIFIERS, TITLES, RollKind
 from bot.engine.targets import DISORIENTED
-from bot.game.actions import resisting
+from bot.game.actions import choosing, resisting
+from bot.game.core.output import Posted
+from bot.game.core.unit_of_work import UnitOfWork
 from bot.interactions.controls import handles, track
+from bot.interactions.forms import builds, typed
 from bot.interactions.options import OwnCharacter
 from bot.interactions.origin import Interaction
-from bot.interactions.replies import post
+from bot.interactions.replies import post, respond, view
 
 Care = Literal["helped to stay awake", "first aid", "paramedic", "emergency care"]
 
@@ -121,6 +129,25 @@ _ATTEMPTS: dict[type[controls.OnAsk], resisting.Attempt] = {
 }
 
 
+def _whole(what: str, value: str) -> int:
+    if not re.fullmatch("[0-9]{1,3}", value.strip()):
+        raise Refusal(f"{what} must be a whole number, not “{names.shorten(value, 20)}”.")
+    return int(value)
+
+
+def _waiting(unit: UnitOfWork, control: controls.OnAsk) -> choosing.Waiting:
+    ref = track(unit, control)
+    ask = resisting.asked(ref, control.token)
+    if ask.roll is None:
+        raise Refusal("The dying cannot roll.")
+    return choosing.Waiting(ref, ask)
+
+
+@builds(controls.SaveDice)
+def _dice_form(unit: UnitOfWork, control: controls.OnAsk) -> Form:
+    return views.dice_form(_waiting(unit, control))
+
+
 class Resists(commands.GroupCog, name="resist", description="Make a resist roll"):
     def __init__(self) -> None:
         assert self.app_command
@@ -132,4 +159,58 @@ class Resists(commands.GroupCog, name="resist", description="Make a resist roll"
         attempt = _ATTEMPTS[type(control)]
         await post(
             interaction, lambda unit: resisting.answer(track(unit, control), control.token, attempt)
+        )
+
+    @handles(controls.OfferSpending, controls.AskDice)
+    async def choose_how(self, interaction: Interaction, control: controls.OnAsk) -> None:
+        if isinstance(control, controls.AskDice):
+            await view(interaction, lambda unit: _dice_form(unit, control))
+        else:
+            await view(interaction, lambda unit: views.spending(_waiting(unit, control)))
+
+    @handles(controls.SaveDice)
+    async def enter_dice(self, interaction: Interaction, control: controls.OnAsk) -> None:
+        values = typed(interaction)
+
+        def work(unit: UnitOfWork) -> None:
+            attempt = resisting.Attempt(
+                die=_whole("The roll", values.get("roll", "")),
+                ki=_whole("Ki", values.get("ki") or "0"),
+            )
+            resisting.answer(track(unit, control), control.token, attempt)
+
+        await post(interaction, work)
+
+    @handles(controls.RollOnCard)
+    async def roll_on_card(self, interaction: Interaction, control: controls.OnCard) -> None:
+        def work(unit: UnitOfWork) -> Card | Posted:
+            choice = choosing.on_card(unit, control.nonce, control.version)
+            if choice.obvious is None:
+                return views.choice(choice.waiting, control)
+            resisting.answer(choice.obvious.ref, choice.obvious.ask.token, resisting.Attempt())
+            return Posted()
+
+        await respond(interaction, work)
+
+    @handles(controls.SpendOnCard, controls.DiceOnCard)
+    async def choose_how_on_card(self, interaction: Interaction, control: controls.OnCard) -> None:
+        def work(unit: UnitOfWork) -> Card | Form:
+            waiting = choosing.on_card(unit, control.nonce, control.version).waiting
+            if len(waiting) > 1 or unit.actor_is_gm:
+                return views.choice(waiting, control)
+            return (
+                views.dice_form(waiting[0])
+                if isinstance(control, controls.DiceOnCard)
+                else views.spending(waiting[0])
+            )
+
+        await view(interaction, work)
+
+    @handles(controls.RollAllOnCard)
+    async def roll_all_on_card(self, interaction: Interaction, control: controls.OnCard) -> None:
+        await post(
+            interaction,
+            lambda unit: resisting.answer_all(
+                choosing.on_card(unit, control.nonce, control.version).waiting
+            ),
         )

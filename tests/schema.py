@@ -13,6 +13,8 @@ from msgspec import inspect
 from bot.engine.poison import Poison
 from bot.game.actions.archive_file import Archive, upgraded
 from bot.game.actions.dosing import GroupDose
+from bot.game.actions.remedies import Request
+from bot.interactions.forms import FormId
 from bot.store import database
 from bot.store.entries import Entry
 from bot.store.history import Action
@@ -20,7 +22,6 @@ from bot.store.homebrew import Homebrew
 from bot.store.outbox import Post
 from bot.store.records import Campaign, Character
 from bot.store.stretches import Stretch
-from cogs.homebrew import FormName
 
 # The record in each table's `doc`; for a draft, by its purpose.
 RECORDS = {
@@ -36,7 +37,9 @@ RECORDS = {
     "drafts/create-npcs": GroupDose,
     "drafts/import-campaign": Archive,
     "drafts/import-homebrew": list[Poison],
-    "drafts/reopen-form": tuple[FormName, dict[str, str]],
+    "drafts/reopen-form": tuple[FormId, dict[str, str]],
+    "drafts/remedy": Request,
+    "drafts/delete-characters": tuple[int, ...],
 }
 FORMAT = len(database.migrations())
 RELEASED_FORMATS = {1}

@@ -44,7 +44,8 @@ class Message:
     @property
     def markdown(self):
         embeds = [e.get(part) for e in self.stored.embeds for part in ("title", "description")]
-        return "\n".join(filter(None, [self.stored.content, *embeds]))
+        framed = [c["content"] for c in walk_components(self.stored.components) if "content" in c]
+        return "\n".join(filter(None, [self.stored.content, *embeds, *framed]))
 
     @property
     def text(self):
@@ -86,7 +87,7 @@ class Answer(Message):
 
     @property
     def refused(self):
-        return bool(self.stored) and self.private and self.stored.content.startswith("⚠️")
+        return bool(self.stored) and self.private and self.markdown.startswith("⚠️")
 
     def refuses(self, cause):
         return self.refused and cause in self
@@ -121,6 +122,16 @@ class Person:
         on = on or next((m for m in reversed(self.sees()) if label in m.buttons), None)
         assert on, f"no {label} button in {self.sees()[-3:]}"
         return self._answer(await self.member.click(on.handle, label=label))
+
+    async def decide(self, label, on=None):
+        """A button behind the newest GM button, or behind the one on that message."""
+        return await self.press(label, await self.press("GM", on))
+
+    async def spend(self, label, on=None):
+        """A button behind the newest Ki or Chakra button."""
+        offers = {"Ki or Chakra", "Ki", "Chakra"}
+        on = on or next(m for m in reversed(self.sees()) if not m.private and offers & {*m.buttons})
+        return await self.press(label, await self.press(next(iter(offers & {*on.buttons})), on))
 
     async def choose(self, on, *labels):
         """The menu entries whose labels contain these words."""
@@ -171,7 +182,7 @@ class Server:
 
     def transcript(self, channel=None):
         posts = self.posts(channel)
-        return "\n".join(p.files.get("rolls.txt", p.text.encode()).decode() for p in posts)
+        return "\n".join(post.text for post in posts)
 
     def dms(self, person):
         return self.posts(person.member.user.dm_channel)

@@ -104,7 +104,11 @@ async def _send(interaction: Interaction, card: Card | Form) -> None:
             return
         card = error("I was too slow to open the form. Please try again.")
     if not response.is_done():
-        if source and source.flags.ephemeral and (card.panels or card.rows):
+        # A message with a frame can never become one without.
+        replaceable = (
+            source and source.flags.ephemeral and (card.framed or not source.flags.components_v2)
+        )
+        if replaceable and not (card.is_error or card.public):
             await response.edit_message(**message.to_edit(card))
         else:
             await response.send_message(ephemeral=not card.public, **message.to_send(card))

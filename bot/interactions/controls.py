@@ -7,14 +7,18 @@ from typing import Any, TypeVar
 import discord
 from discord.ext import commands
 
-from bot.cards.kit import control, form
-from bot.cards.kit.card import error
+from bot.cards.kit import control
+from bot.cards.kit.card import Card, error
 from bot.cards.kit.control import Control, OnTrack
+from bot.cards.views import gm
+from bot.engine.basics import Refusal
+from bot.game.core import turns
 from bot.game.core.tokens import STALE
 from bot.game.core.track_ref import TrackRef
 from bot.game.core.unit_of_work import UnitOfWork
+from bot.game.transaction import Work
 from bot.interactions.origin import Interaction, payload
-from bot.interactions.replies import show
+from bot.interactions.replies import post, respond, show
 
 Handler = Callable[[Interaction, Any], Awaitable[None]]
 Method = TypeVar("Method", bound=Callable[..., Awaitable[None]])
@@ -64,6 +68,22 @@ def chosen(interaction: Interaction) -> list[str]:
     return list(payload(interaction).get("values", []))
 
 
-def typed(interaction: Interaction) -> dict[str, str]:
-    """What was put into a form, by field."""
-    return dict(form.submitted(payload(interaction).get("components", [])))
+def chosen_number(interaction: Interaction) -> int:
+    value = "".join(chosen(interaction))
+    if not (value.isascii() and value.isdigit() and len(value) < 18):
+        raise Refusal(STALE)
+    return int(value)
+
+
+async def decide(interaction: Interaction, action: Work[None]) -> None:
+    """A GM's decision. Made on their private panel, it leaves the panel up to date."""
+
+    def on_the_panel(unit: UnitOfWork) -> Card:
+        action(unit)
+        turns.play(unit, unit.now)
+        return gm.panel(unit)
+
+    if interaction.message and interaction.message.flags.ephemeral:
+        await respond(interaction, on_the_panel)
+    else:
+        await post(interaction, action)

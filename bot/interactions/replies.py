@@ -23,7 +23,7 @@ from bot.game.delivery import outcomes
 from bot.game.delivery.outcomes import Delivery, Recipient
 from bot.game.delivery.posting import Reply
 from bot.game.transaction import Outcome, Request, Work
-from bot.interactions import answers, origin
+from bot.interactions import answers, forms, origin
 from bot.interactions.answers import defer as defer
 from bot.interactions.answers import defer_if_slow as defer_if_slow
 from bot.interactions.answers import show as show
@@ -96,7 +96,16 @@ async def guarded(interaction: Interaction) -> AsyncIterator[None]:
     except answers.Expired:
         log.info("Dropped a command that arrived too late to be answered")
     except Exception as trouble:
-        await show(interaction, _explained(trouble))
+        card = _explained(trouble)
+        if (
+            isinstance(trouble, Refusal)
+            and interaction.type is discord.InteractionType.modal_submit
+        ):
+            with suppress(Refusal, database.Error):
+                card = await perform(
+                    interaction, partial(forms.mistake, interaction=interaction, refusal=trouble)
+                )
+        await show(interaction, card)
 
 
 async def on_command_error(interaction: Interaction, failure: app_commands.AppCommandError) -> None:
@@ -119,7 +128,10 @@ def _explained(trouble: Exception) -> Card:
         return error(str(trouble))
     if isinstance(trouble, origin.NotAMember):
         link = f"[Invite me]({trouble.invite_link})"
-        return Card(content=f"⚠️ I am not a member of this server, so I cannot post. {link} first.")
+        return Card(
+            content=f"⚠️ I am not a member of this server, so I cannot post. {link} first.",
+            is_error=True,
+        )
     if database.is_damage(trouble):
         log.error("A command failed: %s", database.explain_damage(trouble))
         return problems.card(Problem(Trouble.DAMAGED))
@@ -239,9 +251,8 @@ async def _warn_of_closed_dms(interaction: Interaction) -> None:
 def _echo(echo: Sequence[Entry], campaign: Campaign) -> Card:
     if not echo:
         return notice("Done.")
-    card = layout.card(echo, Moment(campaign, now()))
-    card.pings, card.content = (), ""
+    card = layout.echo(echo, Moment(campaign, now()))
     if any(entry.audience == GMS for entry in echo):
         where = f"<#{campaign.gm_channel}>" if campaign.gm_channel else "the GM's DMs"
-        card.content = f"🔒 Players see nothing of this. Its ticks go to {where}."
+        card.content += f"\n-# Players see nothing that has a 🔒. It goes to {where}."
     return card

@@ -11,6 +11,7 @@ from bot.engine.roll import Dice
 from bot.store.database import Database
 from bot.tasks.alarm import Idle
 from bot.tasks.arrivals import Arrivals
+from bot.tasks.boards import BoardKeeper
 from bot.tasks.forecaster import Forecaster
 from bot.tasks.pace import paced
 from bot.tasks.scheduler import Scheduler
@@ -43,7 +44,10 @@ class BaseClient(commands.AutoShardedBot):
         self.dice = dice
         self.database = Database(database)
         self.sender = Sender(self, self.database, idle)
-        self.scheduler = Scheduler(self.database, dice, idle, self.sender.look_at)
+        self.boards = BoardKeeper(self, self.database, idle)
+        self.scheduler = Scheduler(
+            self.database, dice, idle, self.sender.look_at, self.boards.expect
+        )
         self.forecaster = Forecaster()
         self.arrivals = Arrivals()
         self.command_ids: dict[str, int] = {}  # By top-level name, for clickable commands.
@@ -59,7 +63,7 @@ class BaseClient(commands.AutoShardedBot):
 
     async def _run_in_background(self) -> None:
         try:
-            await asyncio.gather(self.scheduler.run(), self.sender.run())
+            await asyncio.gather(self.scheduler.run(), self.sender.run(), self.boards.run())
         finally:
             # Here and not in `close`, which SimCord never calls: an open connection hangs exit.
             await self.database.close()

@@ -58,7 +58,7 @@ def card_now(post: Post, campaign: Campaign, to: Recipient) -> tuple[Card, list[
     if post.reports:
         card = problems.card(post.reports)
     else:
-        card = layout.card(post.entries, Moment(campaign, now_ms), late=post.late)
+        card = layout.card(post, Moment(campaign, now_ms))
     if post.is_for_gms:
         concerned = {to.address if to.direct else post.gm_id or campaign.last_gm}
     else:
@@ -68,7 +68,8 @@ def card_now(post: Post, campaign: Campaign, to: Recipient) -> tuple[Card, list[
     quiet = {id for id in concerned & players.keys() if quiet_hours.left(players[id].quiet, now_ms)}
     pings = [user for user in card.pings if user not in quiet]
     unpinged = [user for user in card.pings if user in quiet and not post.message]
-    return replace(card, pings=pings), unpinged
+    silent = card.silent or (bool(concerned) and quiet == concerned)
+    return replace(card, pings=pings, silent=silent), unpinged
 
 
 async def deliver(

@@ -36,7 +36,9 @@ class Scheduler:
         dice: Dice,
         idle: Idle | None,
         post: Callable[[Mapping[int, int]], None],
+        check_boards: Callable[[list[int]], None],
     ) -> None:
+        self._check_boards = check_boards
         self._database, self._dice, self._post = database, dice, post
         self._alarm = Alarm(idle)
         self._next: int | None = 0
@@ -70,6 +72,7 @@ class Scheduler:
             self._alarm.ring()
         self.expect(wakeups.times)
         self._post(wakeups.addresses)
+        self._check_boards(wakeups.board_times)
 
     async def catch_up(self, campaign: int) -> None:
         """Make one campaign's due rolls out of turn, as a person is waiting to act on it."""

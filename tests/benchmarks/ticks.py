@@ -29,7 +29,9 @@ async def ours(path):
 
     async with Database(path) as database:
         ((last,),) = await database.execute_fetchall("SELECT max(id) FROM history")
-        scheduler = Scheduler(database, dice.fair(), idle, lambda addresses: None)
+        scheduler = Scheduler(
+            database, dice.fair(), idle, lambda addresses: None, lambda times: None
+        )
         start = time.perf_counter()
         running = asyncio.create_task(scheduler.run())
         await finished.wait()

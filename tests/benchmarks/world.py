@@ -11,7 +11,7 @@ from bot.game import transaction
 from bot.game.actions import campaigns as campaigning
 from bot.game.actions import clock as timekeeping
 from bot.game.actions import dosing
-from bot.game.core import limits, turns
+from bot.game.core import limits, schedule
 from bot.game.core.people import Actor
 from bot.store import campaigns, characters, database, history
 from bot.store.history import Action
@@ -66,12 +66,12 @@ def build(path, servers):
             characters.save(db, copies)
             agenda = {ids[id]: due for id, due in campaign.agenda.items()}
             copy = replace(copy, agenda=agenda, unpruned=chance.randrange(limits.PRUNE_EVERY))
-            campaigns.save(db, copy, turns.wake_time(copy))
+            campaigns.save(db, copy, schedule.wake_time(copy))
             log = [replace(entry, character=ids.get(entry.character, 0)) for entry in entries]
             history.append(db, copy.id, campaign.actions, log)
             before = {copies[0].id: Raw(json.encode(copies[0]))}
             history.record(db, copy.id, Action(campaign.actions, characters=before))
-    return turns.wake_time(played[0][0])
+    return schedule.wake_time(played[0][0])
 
 
 def make_due(path, first_due, each):
@@ -82,4 +82,4 @@ def make_due(path, first_due, each):
             found = campaigns.get(db, id)
             clock = replace(found.clock, read_ms=found.clock.read_ms - early)
             found = replace(found, clock=clock, seen=found.seen - early)
-            campaigns.save(db, found, turns.wake_time(found))
+            campaigns.save(db, found, schedule.wake_time(found))
