@@ -55,8 +55,8 @@ def test_another_programs_database_is_refused(tmp_path):
 
 def test_it_is_durable_and_private(path):
     with closing(database.connect(path)) as db:
-        pragmas = [db.execute(f"PRAGMA {p}").fetchone()[0] for p in ("journal_mode", "synchronous")]
-    assert pragmas == ["wal", 2]
+        names = "journal_mode", "synchronous", "fullfsync"
+        assert [db.execute(f"PRAGMA {name}").fetchone()[0] for name in names] == ["wal", 2, 1]
     assert path.stat().st_mode & 0o077 == 0
 
 

@@ -1,11 +1,12 @@
 """Looking after the database from the command line: the lock, `doctor` and `backup`."""
 
+import logging
 import os
 import platform
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime
 from importlib import metadata
 from pathlib import Path
@@ -14,9 +15,14 @@ import filelock
 
 from bot.cli.config import Config
 from bot.engine.basics import Refusal
-from bot.store import database
+from bot.store import checkup, database
+
+log = logging.getLogger(__name__)
 
 NO_TOKEN = "DISCORD_TOKEN is not set, in the environment or in .env"
+_PARTLY_DAMAGED = (
+    "Part of the database %s is damaged. Campaigns that need that part will stop; restore a backup."
+)
 
 
 @contextmanager
@@ -27,6 +33,8 @@ def _explained(path: Path) -> Iterator[None]:
         raise Refusal(f"Another Mithridate is already running on the database {path}.") from None
     except (OSError, database.Error, Refusal) as error:
         cause = getattr(error, "strerror", None) or error
+        if database.is_damage(error):
+            cause = f"it is damaged ({error}); restore a backup"
         raise Refusal(f"Cannot use the database {path}: {cause}.") from None
 
 
@@ -42,7 +50,9 @@ def claimed(path: Path) -> Iterator[None]:
         with _explained(path):
             path.parent.mkdir(parents=True, exist_ok=True)
             stack.enter_context(_lock(path))
-            database.connect(path).close()
+            with closing(database.connect(path)) as db:
+                if not checkup.is_sound(db):
+                    log.warning(_PARTLY_DAMAGED, path)
         yield
 
 
@@ -57,7 +67,7 @@ def backup(path: Path, to: Path | None) -> str:
         cause = getattr(error, "strerror", None) or error
         raise Refusal(f"Cannot back up to {copy}: {cause}.") from None
     with _explained(copy):
-        database.examine(copy)
+        checkup.examine(copy)
     return f"Backed up to {copy}, and checked the copy."
 
 
@@ -82,7 +92,7 @@ def doctor(config: Config) -> Iterator[tuple[bool, str]]:
     else:
         try:
             with _explained(path):
-                counts = ", ".join(f"{name} {n:,}" for name, n in database.examine(path).items())
+                counts = ", ".join(f"{name} {n:,}" for name, n in checkup.examine(path).items())
             yield True, f"The database {path} is sound: {counts}"
         except Refusal as refusal:
             yield False, str(refusal)

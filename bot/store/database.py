@@ -143,20 +143,3 @@ def backup(path: Path, copy: Path) -> None:
     except BaseException:
         copy.unlink()
         raise
-
-
-def examine(path: Path) -> dict[str, int]:
-    """Check the whole file, and count what is in it."""
-    with read_only(path) as db:
-        counts = {"format": version(db, len(migrations()))}
-        (verdict,) = db.execute("PRAGMA integrity_check").fetchone()
-        if verdict != "ok" or db.execute("PRAGMA foreign_key_check").fetchone():
-            raise Refusal(f"it is damaged ({verdict}); restore a backup")
-        for name, rows in {
-            "campaigns": "campaigns",
-            "characters": "characters",
-            "posts waiting": "outbox WHERE pending",
-            "channels refusing posts": "refusals",
-        }.items():
-            (counts[name],) = db.execute(f"SELECT count(*) FROM {rows}").fetchone()
-        return counts

@@ -120,6 +120,11 @@ def addresses(db: Db) -> list[int]:
     return [row[0] for row in db.execute("SELECT DISTINCT address FROM outbox WHERE pending")]
 
 
+def campaigns_waiting(db: Db, address: int) -> list[int]:
+    query = "SELECT DISTINCT campaign FROM outbox WHERE address = ? AND pending"
+    return [row[0] for row in db.execute(query, (address,))]
+
+
 def add(db: Db, post: Post) -> int:
     values = (post.campaign, post.address, post.is_asking, docs.encode(post))
     return db.execute("INSERT INTO outbox VALUES (NULL, ?, ?, 1, ?, ?)", values).lastrowid or 0

@@ -4,14 +4,14 @@ import asyncio
 import logging
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 import discord
 
 from bot.game.delivery import outcomes
 from bot.game.delivery.outcomes import Delivery, Due
-from bot.store import outbox
+from bot.store import database, outbox
 from bot.store.database import Database
 from bot.tasks import courier, pace
 from bot.tasks.alarm import Alarm, Idle, back_off, now
@@ -105,16 +105,24 @@ class Sender:
         try:
             await self._send_next(guild, address)
         except Exception as error:
+            faults = self._waits[address].faults + 1 if address in self._waits else 1
             if courier.is_transient(error):
                 log.warning("Could not post to %d yet: %s", address, courier.describe(error))
-            else:
+            elif not database.is_damage(error):
                 log.exception("Could not post to %d yet", address)
-            faults = self._waits[address].faults + 1 if address in self._waits else 1
+            elif faults == 1:
+                await self._report_damage(address, error)
             self._waits[address] = _Wait(guild, now(), back_off(faults, *_AFTER_A_FAULT), faults)
         finally:
             del self._sending[address]
             self._rota.finish(guild)
             self._alarm.ring()
+
+    async def _report_damage(self, address: int, error: Exception) -> None:
+        log.error("Posts to %d have stopped: %s", address, database.explain_damage(error))
+        with suppress(database.Error):
+            for queue in await self._database.write(lambda db: outcomes.unreadable(db, address)):
+                self._rota.add(_UNKNOWN, queue)
 
     async def _send_next(self, guild: int, address: int) -> None:
         await self._note_delivery(guild, address)

@@ -147,3 +147,33 @@ async def test_a_deleted_gm_channel_sends_secrets_by_dm(table):
     told = table.transcript(table.gm.member.user.dm_channel)
     assert told.count("I cannot post") == 1 and "resist 2" in told and "resist 3" in told
     assert table.posts() == []
+
+
+async def test_a_post_delayed_into_quiet_hours_is_silent_and_a_later_ask_pings(table):
+    await table.fred("character preferences", quiet_hours="02:00-05:00", time_zone="UTC")
+    await table.gm("campaign settings", wait="3h")
+    await table.gm("poison apply", poison="snakebite", target=table.fred, delay="100m")
+    table.env.inject_error("POST", "/channels/*", status=503, times=None)
+    await table.wait(hours=2, minutes=5)
+    table.env.backend.faults.clear()
+    await table.wait(minutes=1)
+    assert table.pinged == [] and is_silent(table)
+    await table.wait(hours=6)
+    assert table.pinged == [table.fred.id]
+
+
+async def test_a_post_is_silent_only_if_everyone_whom_it_concerns_is_quiet(table):
+    await table.fred("character preferences", quiet_hours="00:00-08:00", time_zone="UTC")
+    await table.gm("campaign settings", rolls="auto")
+    await table.gm("poison apply", poison="snakebite", target=table.fred, delay="1h")
+    await table.gm("poison apply", poison="snakebite", target=table.mira, delay="2h")
+    await table.wait(hours=1)
+    assert is_silent(table)
+    await table.wait(hours=1)
+    assert not is_silent(table)
+
+
+def is_silent(table):
+    """The last message sent."""
+    sent = [each.json for each in table.env.http_requests if each.path.endswith("/messages")]
+    return bool(sent[-1].get("flags", 0) & discord.MessageFlags.suppress_notifications.flag)

@@ -7,6 +7,7 @@ import random
 import re
 import time
 from collections import Counter, defaultdict, deque
+from contextlib import contextmanager
 from types import SimpleNamespace
 
 import discord
@@ -59,16 +60,21 @@ class Loopback:
         self.failure_rate, self.chance = 0, random.Random(6)
         self.script = []  # Faults for the next requests to a channel.
         self.counts = Counter()
+        self.sent_to = []  # The channel of each new message, in order.
         self.crowd = []  # The ids of more servers, which exist only on the gateway.
+        self.closed_dms = set()  # Users.
+        self.uploads_blocked = False  # As Discord does to a whole server, with code 400001.
+        self.ahead = 0  # Seconds of sleep that the bot's host has been put through.
         self.connected = asyncio.Event()
         self._overall, self._channels = Window(50, 1), defaultdict(lambda: Window(5, 5))
         self._nonces, self._answers = {}, {}
+        self._withholding, self._withheld = False, deque()
         self._socket, self._sequence, self._outgoing = None, 0, asyncio.Queue()
         self.backend.subscribers.append(self._forward)
         self.keep_time()
 
     def keep_time(self):
-        self.backend.advance_clock(time.time() - self.backend.clock.now().timestamp())
+        self.backend.advance_clock(time.time() + self.ahead - self.backend.clock.now().timestamp())
 
     async def __aenter__(self):
         app = web.Application(client_max_size=2**25)
@@ -92,13 +98,67 @@ class Loopback:
         self.connected.clear()
         await self._socket.close(code=4000)
 
+    @contextmanager
+    def withholding(self):
+        """Events raised inside reach the bot only when `replay` is called, as after a resume."""
+        self._withholding = True
+        yield
+        self._withholding = False
+
+    def replay(self):
+        while self._withheld:
+            self._outgoing.put_nowait(self._withheld.popleft())
+
     def _forward(self, event, payload):
-        if event.startswith(_FORWARDED) and self._socket is not None:
+        if self._withholding:
+            self._withheld.append((event, payload))
+        elif event.startswith(_FORWARDED) and self._socket is not None:
             self._outgoing.put_nowait((event, payload))
+
+    def _rights(self, channel):
+        """The bot's permissions in a server's channel."""
+        backend = self.backend
+        guild = backend.get_channel(channel).guild_id
+        return discord.Permissions(backend.compute_permissions(guild, backend.bot_user.id, channel))
+
+    def _as_the_bot_sees(self, event, payload):
+        """The gateway hides the name of a channel that the bot cannot view."""
+
+        def seen(channel):
+            id = int(channel["id"])
+            hidden = id in self.backend.channels and not self._rights(id).view_channel
+            return channel | {"name": "___hidden___"} if hidden else channel
+
+        if event in ("CHANNEL_CREATE", "CHANNEL_UPDATE") and payload.get("guild_id"):
+            return seen(payload)
+        if event == "GUILD_CREATE":
+            return payload | {"channels": [seen(each) for each in payload["channels"]]}
+        return payload
+
+    def _search_members(self, asked):
+        guild = self.backend.get_guild(int(asked["guild_id"]))
+        start, ids = (asked.get("query") or "").lower(), asked.get("user_ids")
+
+        def matches(member):
+            user = member["user"]
+            names = filter(None, [member.get("nick"), user.get("global_name"), user["username"]])
+            if ids:
+                return user["id"] in map(str, ids)
+            return any(name.lower().startswith(start) for name in names)
+
+        members = [
+            serializers.member_payload(self.backend, guild, m) for m in guild.members.values()
+        ]
+        chunk = {"guild_id": str(guild.id), "chunk_index": 0, "chunk_count": 1}
+        found = list(filter(matches, members))[: asked["limit"] or None]
+        self._forward(
+            "GUILD_MEMBERS_CHUNK", chunk | {"members": found, "nonce": asked.get("nonce")}
+        )
 
     async def _pump(self, socket):
         while True:
             event, payload = await self._outgoing.get()
+            payload = self._as_the_bot_sees(event, payload)
             self._sequence += 1
             await socket.send_json({"op": 0, "t": event, "s": self._sequence, "d": payload})
             if event in ("RESUMED", "LOOPBACK_READY"):
@@ -119,6 +179,8 @@ class Loopback:
                     self._identify()
                 elif op == 6:
                     self._outgoing.put_nowait(("RESUMED", {}))
+                elif op == 8:
+                    self._search_members(frame.json()["d"])
         except ConnectionError:
             pass  # The bot was killed.
         finally:
@@ -208,7 +270,31 @@ class Loopback:
             for u in uploads
         ]
 
+    def _refusal(self, path, body, files):
+        """What Discord does to a message, and SimCord does not. It may strip `body`'s embeds."""
+        if files and self.uploads_blocked:
+            return _json(
+                {"message": "Access to file uploads has been limited", "code": 400001}, 403
+            )
+        found = _MESSAGES.match(path)
+        channel = found and self.backend.channels.get(int(found[1]))
+        if not (channel and body):
+            return None
+        if not channel.guild_id:
+            if self.closed_dms & set(channel.recipient_ids):
+                return _json({"message": "Cannot send messages to this user", "code": 50007}, 403)
+            return None
+        if files and not self._rights(channel.id).attach_files:
+            return _json({"message": "Missing Permissions", "code": 50013}, 403)
+        if not self._rights(channel.id).embed_links and body.get("embeds"):
+            body["embeds"] = []
+            body["content"] = body.get("content") or "\u200b"  # SimCord takes no empty message.
+        return None
+
     def _dispatch(self, request, path, body, files, headers):
+        if (refusal := self._refusal(path, body, files)) is not None:
+            self.counts[refusal.status] += 1
+            return refusal
         nonce = isinstance(body, dict) and body.get("enforce_nonce") and (path, body["nonce"])
         first, expires = self._nonces.get(nonce, (None, 0))
         if time.monotonic() < expires:
@@ -230,6 +316,7 @@ class Loopback:
             self.backend.transcript.clear()
             self.backend.http_requests.clear()
         if nonce:
+            self.sent_to.append(int(found["channel_id"]))
             self._nonces[nonce] = found, time.monotonic() + self.nonce_window
         if path.startswith("/interactions/"):
             answered = self._answers.pop(int(path.split("/")[2]), None)

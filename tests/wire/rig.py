@@ -10,8 +10,10 @@ from types import SimpleNamespace
 from urllib.parse import quote
 
 import simcord
+from discord import Permissions
 from simcord import interactions
 from simcord.backend import serializers
+from simcord.backend.models import Overwrite
 
 from bot.game import transaction
 from bot.game.actions import campaigns as campaigning
@@ -40,19 +42,24 @@ class Room:
         world = discord.world
         self.discord, self.guild = discord, world.create_guild(name)
         self.channel = self.guild.create_text_channel("table")
-        role = self.guild.create_role("Managers", permissions=MANAGE_SERVER)
-        self.gm = self.guild.add_member(world.create_user("Gamemaster"), roles=[role])
-        self.fred = self.guild.add_member(world.create_user("Fred"))
+        self.managers = self.guild.create_role("Managers", permissions=MANAGE_SERVER)
+        self.gm, self.fred = self.join("Gamemaster", self.managers), self.join("Fred")
 
-    def posts(self):
-        stored = self.discord.backend.messages[self.channel.id].values()
+    def join(self, name, *roles):
+        return self.guild.add_member(self.discord.world.create_user(name), roles=roles)
+
+    def posts(self, channel=None):
+        stored = self.discord.backend.messages[(channel or self.channel).id].values()
         return [Message(self.discord.world, each) for each in stored if not each.is_ephemeral]
 
-    def transcript(self):
-        def whole(post):
-            return b"\n".join(post.files.values()).decode() or post.text
+    def dms(self, member):
+        return self.posts(member.user.dm_channel)
 
-        return "\n\n".join(map(whole, self.posts()))
+    def take_from_the_bot(self, *permissions):
+        backend = self.discord.backend
+        refused = Permissions(**dict.fromkeys(permissions, True)).value
+        overwrite = Overwrite(target_id=backend.bot_user.id, type=1, allow=0, deny=refused)
+        backend.set_overwrite(self.channel.id, overwrite)
 
     def command(self, who, name, /, focused=None, **options):
         root = self.discord.backend.find_command(name.split()[0], None, type=1)
@@ -140,6 +147,20 @@ class Process:
     def count(self, rows):
         with database.read_only(self.path) as db:
             return db.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]
+
+    def is_drained(self):
+        """In one query: between two, the last tick could move from the schedule to the outbox."""
+        waiting = "EXISTS (SELECT 1 FROM outbox WHERE pending)"
+        return not self.count(f"campaigns WHERE wake_at IS NOT NULL OR {waiting}")
+
+    async def suspend(self, seconds):
+        """The host sleeps and wakes: its wall clock moves, its timers do not, and sockets drop."""
+        self.discord.ahead += seconds
+        fresh = self.folder / "slept.new"
+        fresh.write_text(str(self.discord.ahead))
+        fresh.replace(self.folder / "slept")
+        await self.discord.drop_gateway()
+        await self.discord.connected.wait()
 
     async def launch(self, **environment):
         self.discord.connected.clear()

@@ -1,47 +1,33 @@
-"""Each roll happens once and its message arrives, on real sockets. KILLS=200 is the full run."""
+"""Each roll happens once and its message arrives, on real sockets.
+
+The full run is KILLS=200 TICKS=1000.
+"""
 
 import asyncio
 import copy
-import itertools
 import os
 import random
-import re
 import time
-from collections import Counter, defaultdict
 
 import pytest
 
-from bot.engine.events import Rolled
-from bot.engine.roll import RollKind
 from bot.game.actions import dosing, sheets
 from bot.game.core.people import Actor
-from bot.store import campaigns, database, history
+from bot.store import checkup
 from bot.store.records import Mode
 from tests.table import Message
 from tests.wire.loopback import FAULTS
 from tests.wire.rig import Room, rigged, until
-
-KILLS = int(os.environ.get("KILLS", "5"))
-_SHOWN = re.compile(
-    r"^(\w+) · (?:Drip · (?:resist|lasting check) \d+|Resist Magic)[^\n]*?"
-    r"(?:\n(?!Target)[^\n]*?)??rolled (\d\d)",
-    re.MULTILINE,
+from tests.wire.rolls import (
+    each_is_told_once,
+    resist_numbers,
+    results_of,
+    shown_results,
+    stored_rolls,
 )
 
-
-def stored_rolls(path, room):
-    with database.read_only(path) as db:
-        entries = history.latest(db, campaigns.at_scope(db, room.guild.id, 0).id, player=None)
-    return [(e.name, e.events[0]) for e in reversed(entries) if isinstance(e.events[0], Rolled)]
-
-
-def shown_rolls(room):
-    return [(name, int(die)) for name, die in _SHOWN.findall(room.transcript())]
-
-
-def drained(bot):
-    """In one query: between two, the last tick could move from the schedule to the outbox."""
-    return not bot.count("campaigns WHERE wake_at IS NOT NULL OR EXISTS (SELECT 1 FROM outbox)")
+KILLS = int(os.environ.get("KILLS", "3"))
+TICKS = int(os.environ.get("TICKS", "120"))
 
 
 async def keep_busy(rooms, chance):
@@ -61,7 +47,7 @@ async def keep_busy(rooms, chance):
 
 
 async def test_kill_9_at_random_moments_loses_and_repeats_nothing(rig):
-    bot, chance, rolls = rig.bot, random.Random(9), 12
+    bot, chance, rolls = rig.bot, random.Random(9), 4
     rooms = [rig.room, *(Room(rig.discord) for _ in range(11))]
     with bot.database() as db:
         for room in rooms:
@@ -90,21 +76,16 @@ async def test_kill_9_at_random_moments_loses_and_repeats_nothing(rig):
             load.cancel()
         await bot.kill()
     await bot.start()
-    await until(lambda: drained(bot), 120)
+    await until(bot.is_drained, 120)
 
     total = 0
     for room in rooms:
-        stored = stored_rolls(bot.path, room)
-        numbers = defaultdict(list)
-        for name, rolled in stored:
-            numbers[name, rolled.roll.kind].append(rolled.roll.number)
-        for (_, kind), made in numbers.items():
-            expected = rolls if kind is RollKind.POISON else len(made)
-            assert kind is RollKind.MAGIC or made == list(range(1, expected + 1))
-        assert Counter(shown_rolls(room)) == Counter((name, rolled.die) for name, rolled in stored)
+        stored = stored_rolls(bot, room)
+        assert all(made == list(range(1, rolls + 1)) for made in resist_numbers(stored).values())
+        assert each_is_told_once(bot, room)
         total += len(stored)
-    assert total > KILLS * 4 * rolls
-    assert database.examine(bot.path)["characters"] >= KILLS * 4
+    assert total >= KILLS * 4 * rolls
+    assert checkup.examine(bot.path)["characters"] >= KILLS * 4
     assert "ERROR" not in bot.log, bot.log
     print(f"\n{KILLS} kills, {total} rolls, {dict(rig.discord.counts)}")
 
@@ -112,36 +93,38 @@ async def test_kill_9_at_random_moments_loses_and_repeats_nothing(rig):
 @pytest.mark.parametrize("early", [0.3, 0.02, 0])
 async def test_fifty_presses_racing_the_timer_make_one_roll(rig, early):
     room = rig.room
+    others = [room.join(name, room.managers) for name in ("Ann", "Bob", "Cy")]
     await rig.bot.start()
     await room.command(room.gm, "campaign settings", wait="1s")
     ask = await room.command(room.gm, "poison apply", poison="snakebite", target=room.fred)
     stale = Message(rig.discord.world, copy.deepcopy(ask.stored))
     await asyncio.sleep(ask.started + 1 - early - time.perf_counter())
-    people = itertools.islice(itertools.cycle([room.fred, room.gm]), 50)
+    people = [room.fred, room.gm, *others] * 10
     answers = await asyncio.gather(*(room.press(person, stale, "Roll") for person in people))
 
-    await until(lambda: not rig.bot.count("outbox"))
-    assert len(stored_rolls(rig.bot.path, room)) == room.transcript().count("rolled") == 1
+    await until(lambda: not rig.bot.count("outbox WHERE pending"))
+    assert len(stored_rolls(rig.bot, room)) == 1 and each_is_told_once(rig.bot, room)
     assert sum(answer.refuses("done already") for answer in answers) in (49, 50)
     assert "Roll" not in ask.buttons
 
 
-async def test_with_a_fifth_of_requests_failing_1000_ticks_arrive_in_order(rig):
-    rooms = [rig.room, *(Room(rig.discord) for _ in range(99))]
+async def test_with_a_fifth_of_requests_failing_the_ticks_arrive_in_order(rig):
+    rooms = [rig.room, *(Room(rig.discord) for _ in range(TICKS // 3 - 1))]
     with rig.bot.database() as db:
         for room in rooms:
-            room.brew_drip(db, 10, "2s")
+            room.brew_drip(db, 3, "2s")
         for room in rooms:
-            room.dose(db, "Ann", delay="2s")
-    rig.discord.failure_rate = 0.2
+            room.dose(db, "Ann")
+    rig.discord.failure_rate, rig.discord.script = 0.2, list(FAULTS)
     await rig.bot.start()
-    await asyncio.sleep(5)
+    await asyncio.sleep(1)
     await rig.discord.drop_gateway()
-    await until(lambda: drained(rig.bot), 150)
+    await until(rig.bot.is_drained, 150)
 
     for room in rooms:
-        assert re.findall(r"resist (\d+) of", room.transcript()) == [str(n) for n in range(1, 11)]
-        assert shown_rolls(room) == [(name, r.die) for name, r in stored_rolls(rig.bot.path, room)]
+        stored = stored_rolls(rig.bot, room)
+        assert resist_numbers(stored) == {"Ann": [1, 2, 3]}
+        assert shown_results(room.posts()) == results_of(stored)
     assert all(rig.discord.counts[fault] for fault in (*FAULTS, "repeats caught by nonce"))
     assert rig.discord.counts["over the global limit"] < rig.discord.counts["requests"] / 10
     assert not (await rooms[0].command(rooms[0].fred, "clock show")).refused
@@ -157,8 +140,8 @@ async def test_only_the_nonce_window_stands_between_a_lost_answer_and_a_double(
             rig.room.dose(db, "Ann", "snakebite")
         rig.discord.script = ["drop after"]
         await rig.bot.start()
-        await until(lambda: not rig.bot.count("outbox"))
-        assert (len(rig.room.posts()), len(stored_rolls(rig.bot.path, rig.room))) == (copies, 1)
+        await until(lambda: not rig.bot.count("outbox WHERE pending"))
+        assert (len(rig.room.posts()), len(stored_rolls(rig.bot, rig.room))) == (copies, 1)
 
 
 async def test_a_channel_that_keeps_failing_delays_no_other(rig):

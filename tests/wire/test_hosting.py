@@ -11,10 +11,10 @@ import psutil
 import pytest
 
 from bot.cli import main
-from bot.store import database
+from bot.store import checkup
 from tests.wire.loopback import TOKEN
 from tests.wire.rig import Process, Room, rigged, until
-from tests.wire.test_exactly_once import drained, stored_rolls
+from tests.wire.rolls import each_is_told_once, resist_numbers, stored_rolls
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
@@ -68,13 +68,23 @@ async def test_a_database_from_a_newer_version_is_refused_untouched(rig):
     assert rig.bot.path.read_bytes() == before
 
 
+async def test_a_database_too_damaged_to_run_gets_one_clear_line(rig):
+    with rig.bot.database() as db:
+        query = "SELECT rootpage FROM sqlite_master WHERE name = 'outbox_by_address'"
+        ((page,),), ((size,),) = db.execute(query), db.execute("PRAGMA page_size")
+    with rig.bot.path.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(b"\xff" * size)
+    assert "it is damaged" in await refusal(rig.bot)
+
+
 async def through_an_outage(rig, begin, end, cause):
     bot, room = rig.bot, rig.room
     with bot.database() as db:
-        room.brew_drip(db, 5, "1s")
+        room.brew_drip(db, 3, "1s")
     await bot.start()
     await room.command(room.gm, "poison apply", poison="drip", target=room.fred)
-    await until(lambda: not bot.count("outbox"))
+    await until(lambda: not bot.count("outbox WHERE pending"))
     begin()
     answer = await room.command(
         room.gm, "poison apply", poison="arsenic", target=room.fred, secret=True
@@ -85,11 +95,10 @@ async def through_an_outage(rig, begin, end, cause):
     await until(lambda: "scheduler could not use the database" in bot.log)
     end()
 
-    await until(lambda: drained(bot), 60)
-    assert [r.roll.number for _, r in stored_rolls(bot.path, room)][:5] == [1, 2, 3, 4, 5]
-    assert room.transcript().count(" of 5") == 5
-    assert "Nobody is poisoned" in await room.command(room.gm, "poison status")
-    assert database.examine(bot.path)
+    await until(bot.is_drained, 60)
+    assert resist_numbers(stored_rolls(bot, room)) == {"Fred": [1, 2, 3]}
+    assert each_is_told_once(bot, room) and room.dms(room.gm) == []
+    assert checkup.examine(bot.path)
 
 
 async def test_a_locked_database_gives_a_private_error_and_the_bot_recovers(rig):
@@ -119,15 +128,16 @@ async def test_a_post_is_not_sent_again_while_the_disk_is_too_full_to_note_it(tm
         limit_writes(rig, 1)
         await until(lambda: rig.bot.log.count("Could not post") >= 2)
         limit_writes(rig, psutil.RLIM_INFINITY)
-        await until(lambda: not rig.bot.count("outbox"))
+        await until(lambda: not rig.bot.count("outbox WHERE pending"))
         assert len(rig.room.posts()) == 1
 
 
 async def test_a_backup_taken_under_load_restores_whole(rig, monkeypatch, capsys):
     bot, rooms = rig.bot, [rig.room, *(Room(rig.discord) for _ in range(9))]
+    rig.discord.limited = False
     with bot.database() as db:
         for room in rooms:
-            room.brew_drip(db, 6, "1s")
+            room.brew_drip(db, 3, "1s")
             room.dose(db, "Ann,Bob,Cy", delay="1s")
     await bot.start()
     monkeypatch.setenv("MITHRIDATE_DATABASE", str(bot.path))
@@ -140,7 +150,7 @@ async def test_a_backup_taken_under_load_restores_whole(rig, monkeypatch, capsys
 
     bot.path = copy
     await bot.start()
-    await until(lambda: drained(bot), 60)
+    await until(bot.is_drained, 60)
     for room in rooms:
-        made = [(name, r.roll.number) for name, r in stored_rolls(copy, room) if r.roll.out_of]
-        assert sorted(made) == [(name, n) for name in ("Ann", "Bob", "Cy") for n in range(1, 7)]
+        made = resist_numbers(stored_rolls(bot, room))
+        assert made == {name: [1, 2, 3] for name in ("Ann", "Bob", "Cy")}

@@ -139,6 +139,14 @@ def tell_gms(db: Db, campaign: int, problem: Problem) -> None:
         outbox.add(db, addressing.report(campaign, problem))
 
 
+def unreadable(db: Db, address: int) -> set[int]:
+    """Tell the GMs that the posts for an address are damaged. Returns where they are told."""
+    stopped = outbox.campaigns_waiting(db, address)
+    for campaign in stopped:
+        tell_gms(db, campaign, Problem(Trouble.DAMAGED))
+    return set(map(outbox.gm_queue, stopped))
+
+
 def redirect_secrets(db: Db, campaign: Campaign) -> set[int]:
     """The GM channel has changed, so the held secrets are tried afresh. Returns their address."""
     queue = outbox.gm_queue(campaign.id)

@@ -1,0 +1,53 @@
+"""The rolls that the database holds, and those that the messages show."""
+
+import re
+from collections import defaultdict
+
+from bot.store import campaigns, database, history
+
+_SHOWN = re.compile(
+    r"^(?:🔒 )?(\w+) · [^\n]*?(?:\n(?!Target)[^\n]*?)??rolled \d\d: (?:critical )?(\w+)",
+    re.MULTILINE,
+)
+
+
+def shown_results(messages):
+    """By character, in order: whether each roll was a success. Only this knows the wording."""
+    results = defaultdict(list)
+    for message in messages:
+        for name, result in _SHOWN.findall(
+            b"\n".join(message.files.values()).decode() or message.text
+        ):
+            results[name].append(result == "success")
+    return results
+
+
+def stored_rolls(bot, room):
+    """Each roll's entry, oldest first."""
+    with database.read_only(bot.path) as db:
+        entries = history.latest(db, campaigns.at_scope(db, room.guild.id, 0).id, player=None)
+    return [entry for entry in reversed(entries) if entry.rolled]
+
+
+def results_of(entries):
+    results = defaultdict(list)
+    for entry in entries:
+        results[entry.name].append(entry.rolled.success)
+    return results
+
+
+def resist_numbers(entries):
+    """By character, the number of each Active Resist that they have made."""
+    numbers = defaultdict(list)
+    for entry in entries:
+        if entry.rolled.roll.out_of:
+            numbers[entry.name].append(entry.rolled.roll.number)
+    return numbers
+
+
+def each_is_told_once(bot, room):
+    """In any order, since a reply can pass a post that waits."""
+    shown, stored = shown_results(room.posts()), results_of(stored_rolls(bot, room))
+    return {name: sorted(run) for name, run in shown.items()} == {
+        name: sorted(run) for name, run in stored.items()
+    }
