@@ -86,8 +86,8 @@ def poisons():
         MADE,
         "These are game statistics, and say nothing about real doses. The chances are exact, for "
         "one serving and every resist at 50, with the poison left to run by itself. Overdose is "
-        "how many further servings add a level and a roll. The remedies are fantasy, and no medical "
-        "advice. `/poison info` shows the rest, with the symptoms of each level.",
+        "how many further servings add a level and a roll. The remedies are fantasy, and no "
+        "medical advice. `/poison info` shows the rest, with the symptoms of each level.",
         "\n".join(rows),
         "## Conditions",
         "These are what a poison's `conditions` can list. A stat block gives them in words.",

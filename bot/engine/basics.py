@@ -16,7 +16,7 @@ Name = Annotated[str, Meta(max_length=100)]
 Text = Annotated[str, Meta(max_length=4000)]
 
 
-class Record(Struct, frozen=True, omit_defaults=True, gc=False):
+class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     """A frozen record. Field names and defaults are stored data: changing one needs a migration."""
 
 

@@ -1,8 +1,8 @@
 """All that has happened to a character: poisonings, penalties, wounds and consciousness."""
 
-from typing import Annotated, TypedDict, Unpack
+from typing import TypedDict, Unpack
 
-from msgspec import Meta, field
+from msgspec import field
 from msgspec.structs import replace
 
 from bot.engine.basics import Count, Name, Number, Record, Text, Time
@@ -18,7 +18,6 @@ from bot.engine.span import ROUND
 class Cover(Record, frozen=True):
     """What only GMs know of a poisoning that runs under a cover name."""
 
-    id: Annotated[int, Meta(ge=0)]
     real_name: Name
     tolerant: bool = False  # As at the dose, so that adding a tolerance tests no guess.
 

@@ -13,7 +13,7 @@ from bot.engine.sheet import Sheet
 from bot.engine.targets import terms_naming
 
 
-def put_on(secret: Body, sheet: Sheet, real_name: str, known_as: str, cover_id: int) -> Body:
+def put_on(secret: Body, sheet: Sheet, real_name: str, known_as: str) -> Body:
     """A secret body with its poison under a cover, ready for `reveal.reveal`."""
     secret = _renamed(secret, real_name, clean_name(known_as))
     covered = [
@@ -21,7 +21,6 @@ def put_on(secret: Body, sheet: Sheet, real_name: str, known_as: str, cover_id: 
             each,
             poison=replace(each.poison, former_names=()),
             cover=Cover(
-                cover_id,
                 real_name,
                 any(map(sheet.tolerates, (real_name, *each.poison.former_names))),
             ),

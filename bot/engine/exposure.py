@@ -22,7 +22,6 @@ class Dose(Record, frozen=True):
     holds: bool = False
     by_gm: bool = False
     known_as: str = ""  # The cover name to run under.
-    cover_id: int = 0
 
 
 def joined_by(body: Body, poison: Poison, dose: Dose) -> Poisoning | None:
@@ -50,14 +49,16 @@ def expose(victim: Victim, poison: Poison, dose: Dose, at: int, roll_die: RollDi
         new = replace(new, recent=dose.recent)
 
     steps = new.poison.overdose_steps(new.servings)
-    onset = wait = None
+    onset = dose.delay or new.poison.onset or Span()
+    wait = onset.rolled(roll_die)
+    due = later(victim.dated(at), wait.length(victim.round_length))
     if running and joins:
         steps -= new.poison.overdose_steps(running.servings)
+        # A GM's dose does not wait out the delay of an earlier one, which a player may have given.
+        if dose.by_gm and not running.rolled:
+            new = replace(new, due=min(due, running.due))
     else:
-        onset = dose.delay or new.poison.onset
-        wait = onset.rolled(roll_die) if onset else None
-        seconds = wait.length(victim.round_length) if wait else 0
-        new = replace(new, due=later(victim.dated(at), seconds), holds=dose.holds)
+        new = replace(new, due=due, holds=dose.holds)
     new = overdosed(new, steps)
 
     if running:
@@ -73,8 +74,8 @@ def expose(victim: Victim, poison: Poison, dose: Dose, at: int, roll_die: RollDi
         new.due,
         joined=joins,
         afresh=bool(running) and not joins,
-        onset=wait,
-        onset_dice=onset if onset and onset.dice else None,
+        onset=wait if wait and not joins else None,
+        onset_dice=onset if onset.dice and not joins else None,
     )
     events: list[Event] = [exposed]
     if steps:
@@ -100,7 +101,7 @@ def _new(victim: Victim, poison: Poison, dose: Dose, at: int) -> Poisoning:
         servings=dose.servings,
         injected=dose.injected,
         recent=_was_felt_recently(victim, poison, dose, at),
-        cover=Cover(dose.cover_id, poison.name, bool(tolerated)) if dose.known_as else None,
+        cover=Cover(poison.name, bool(tolerated)) if dose.known_as else None,
     )
 
 

@@ -2,25 +2,22 @@
 
 from msgspec.structs import replace
 
-from bot.engine import condition, menus, poisoning, targets
+from bot.engine import condition, menus, poisoning, spending, targets
 from bot.engine.basics import Refusal, bounded, later, within
 from bot.engine.body import Penalty, Stun, Victim
 from bot.engine.dice import RollDie
 from bot.engine.events import Became, Continues, Event, Noted, Rolled, Step
 from bot.engine.roll import MODIFIERS, RESIST_OF, Roll, RollKind, listed
-from bot.engine.sheet import Resist, Vital
+from bot.engine.sheet import Vital
 from bot.engine.span import HOUR
 
-MOST_KI = 2
 STUNNED = Penalty(text="Stunned", condition="stunned")
 
 
 def resolve(victim: Victim, roll: Roll, die: int | None, roll_die: RollDie) -> Step:
     """Make `roll` with `die`, or with Chakra if there is none. `roll_die` is for damage."""
     if die is None:
-        victim = _spend_chakra(
-            victim, penalties_on(victim, roll), RESIST_OF[roll.kind], roll.poison
-        )
+        victim = _spend_chakra(victim, roll, roll.at)
     success = die is None or roll.passes(die)
     victim, events = _consequences(victim, roll, success, roll_die)
     return _forget_expired(victim, roll.at), [Rolled(roll, die, success), *events]
@@ -96,44 +93,31 @@ def _forget_expired(victim: Victim, at: int) -> Victim:
 
 
 def spend_ki(victim: Victim, roll: Roll, points: int) -> tuple[Victim, Roll]:
-    if not within("Ki", points, 0, MOST_KI):
+    if not within("Ki", points, 0, spending.MOST_KI):
         return victim, roll
-    for penalty in penalties_on(victim, roll):
-        if penalty.no_ki:
-            raise Refusal(f"{_source(penalty)} bars Ki: {penalty.text}.")
-    if points > (left := victim.sheet.vital(Vital.KI)):
-        raise Refusal(f"That takes {points} Ki, and there is {left} left.")
+    if reason := spending.why_no_ki(victim, roll, points):
+        raise Refusal(reason)
     victim = replace(victim, sheet=victim.sheet.spending(Vital.KI, points))
     return victim, roll.plus(listed("Ki", points))
 
 
 def cheat_death(victim: Victim, at: int) -> Step:
     """Undo a failed Resist Death with a point of Chakra."""
-    assert victim.body.dying
-    penalties = victim.penalties(at, victim.body.dying)
-    victim = _spend_chakra(victim, penalties, Resist.KNOCKOUT, victim.body.dying.poison)
+    victim = _spend_chakra(victim, None, at)
     victim = condition.stop_dying(victim, at)
     events: list[Event] = [Noted("Spends a point of Chakra, and Resist Death passes after all.")]
     return victim, [*events, Became(victim.body.condition)]
 
 
-def penalties_on(victim: Victim, roll: Roll) -> list[Penalty]:
-    called = victim.body.calls and not roll.plain and roll.kind is not RollKind.WAKE
-    return victim.penalties(roll.at, victim.body.calls[0] if called else None)
-
-
-def _spend_chakra(victim: Victim, penalties: list[Penalty], resist: Resist, poison: str) -> Victim:
-    for penalty in penalties:
-        if penalty.no_chakra:
-            raise Refusal(f"{_source(penalty)} bars Chakra: {penalty.text}.")
-    if victim.sheet.vital(Vital.CHAKRA) <= 1:
-        raise Refusal("That is the last point of Chakra, and spending it would kill.")
+def _spend_chakra(victim: Victim, roll: Roll | None, at: int) -> Victim:
+    """With no `roll`, it is spent on the Resist Death that has left them dying."""
+    if reason := spending.why_no_chakra(victim, roll, at):
+        raise Refusal(reason)
+    spent_on = roll or victim.body.dying
+    assert spent_on
+    poison, resist = spent_on.poison, RESIST_OF[spent_on.kind]
     victim = replace(victim, sheet=victim.sheet.spending(Vital.CHAKRA, 1))
     bonus = Penalty(text="Chakra", poison=poison, resists={resist: MODIFIERS["Chakra"]})
     if victim.body.poisoning(poison) and bonus not in victim.body.penalties:
         return victim.with_body(penalties=(*victim.body.penalties, bonus))
     return victim
-
-
-def _source(penalty: Penalty) -> str:
-    return f"A penalty from {penalty.poison}" if penalty.poison else "A penalty"

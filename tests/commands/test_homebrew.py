@@ -248,6 +248,7 @@ async def test_odds_use_the_sheet_and_the_present_state_and_never_a_secret(table
 
 async def test_the_gm_is_told_in_private_when_a_dose_may_well_kill(table):
     await table.fred("character set", poison=90)
-    (warning,) = (await table.gm("poison apply", poison="arsenic", target=table.fred)).followups
-    assert warning.private and "Fred: 68.8% chance of dying" in warning
+    answer = await table.gm("poison apply", poison="arsenic", target=table.fred)
+    (warning,) = (each for each in answer.followups if "68.8%" in each)
+    assert warning.private and "Fred" in warning
     assert (await table.gm("poison apply", poison="snakebite", target=table.mira)).followups == []

@@ -18,7 +18,7 @@ FEVER = "Marsh fever"
 
 
 def covered(poison=MOSS, victim=None):
-    return dosed(victim or Victim(Sheet()), poison, known_as=FEVER, cover_id=7, by_gm=True)
+    return dosed(victim or Victim(Sheet()), poison, known_as=FEVER, by_gm=True)
 
 
 def names(victim):
@@ -70,7 +70,7 @@ def test_what_was_felt_under_a_cover_is_recent_only_under_a_cover_or_once_it_is_
 
 def test_a_secret_can_come_into_the_open_under_a_cover():
     secret, _ = rolled(dosed(Victim(Sheet(), open_body=Body()), MOSS)[0], FAIL)
-    body = cover.put_on(secret.body, secret.sheet, MOSS.name, FEVER, 7)
+    body = cover.put_on(secret.body, secret.sheet, MOSS.name, FEVER)
     victim, _ = reveal.reveal(Victim(Sheet()), body, 0)
     assert names(victim) == [FEVER] == [each.poison for each in victim.body.penalties]
     assert (victim.body.poisonings[0].real_name, victim.body.last_felt) == (MOSS.name, {})
@@ -81,7 +81,7 @@ def test_one_name_cannot_stand_for_two_poisonings():
     other = replace(MOSS, name="Other")
     with pytest.raises(Refusal, match="is called Marsh fever already"):
         covered(other, victim)
-    body = cover.put_on(dosed(Victim(Sheet()), other)[0].body, Sheet(), "Other", FEVER, 8)
+    body = cover.put_on(dosed(Victim(Sheet()), other)[0].body, Sheet(), "Other", FEVER)
     with pytest.raises(Refusal, match="is called Marsh fever already"):
         reveal.reveal(victim, body, 0)
     with pytest.raises(Refusal, match="Leave out known-as"):

@@ -134,6 +134,12 @@ def test_a_delay_on_a_further_dose_is_refused_unless_the_gm_restarts_a_lingering
     assert dosed(lingering, MOSS, delay=Span(DAY), by_gm=True)[1][0].due == DAY
 
 
+def test_a_gms_dose_does_not_wait_for_the_delay_of_an_earlier_one():
+    victim = exposed(MOSS, delay=Span(365 * DAY))
+    assert targets.next_due(dosed(victim, MOSS, at=HOUR)[0]) == 365 * DAY
+    assert targets.next_due(dosed(victim, MOSS, at=HOUR, by_gm=True)[0]) == HOUR
+
+
 def test_a_secret_dose_counts_what_was_felt_openly():
     victim, _ = rolled(exposed(MOSS), FAIL)
     victim, _ = poisoning.cure(victim, victim.body.poisonings[0], 0)

@@ -51,7 +51,7 @@ def _box(field: Field) -> ui.Item[ui.Modal]:
         custom_id=field.name,
         default=field.value or None,
         required=field.required,
-        max_length=field.longest,
+        max_length=field.longest and max(field.longest, len(field.value)),
         style=discord.TextStyle.paragraph if field.long else discord.TextStyle.short,
     )
 

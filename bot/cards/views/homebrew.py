@@ -22,6 +22,7 @@ _MENUS: dict[object, dict[str, str]] = {
     values.level: {level.slug: level.label for level in Level},
     values.conditions: {name: entry.text for name, entry in CONDITIONS.items()},
 }
+_LONGEST: dict[object, int] = {values.name: names.LONGEST_NAME, values.text: values.LONGEST_TEXT}
 _LONG = ("text", "description", "notes", "remedies")
 
 
@@ -85,6 +86,7 @@ def form(unit: UnitOfWork, poison: Poison | None = None, page: int = 0) -> Form:
             long=name.endswith(_LONG),
             options=_MENUS.get(field.read),
             several=field.read is values.conditions,
+            longest=_LONGEST.get(field.read),
         )
         for name, field in wanted.items()
     ]

@@ -5,7 +5,8 @@ from functools import partial
 from bot.cards.kit.card import Card, Panel, paged
 from bot.cards.kit.control import Control
 from bot.cards.kit.text import aside, bold, dotted, escape
-from bot.engine import menus, names
+from bot.cards.posts import wording
+from bot.engine import names
 from bot.engine.basics import plural, signed
 from bot.engine.poison import Effect, Poison
 from bot.game.actions import homebrew
@@ -20,30 +21,11 @@ class PoisonsPage(Control, frozen=True):
     page: int
 
 
-def _effect(effect: Effect) -> str:
-    numbers = [
-        f"{effect.damage} damage" * bool(effect.damage),
-        f"{effect.red} Red" * bool(effect.red),
-    ]
-    numbers += [
-        f"{signed(value)} to {name}"
-        for field, name in phrases.PERCENTAGE_NAMES.items()
-        if (value := getattr(effect, field))
-    ]
-    sentences = [
-        *(each.text for each in menus.conditions(effect.conditions)),
-        ", ".join(filter(None, numbers)),
-        "The GM gives its damage" * effect.asks_damage,
-    ]
-    symptoms = effect.text and f"*{escape(effect.text)}*"
-    return " ".join(filter(None, [symptoms, *(f"{each}." for each in sentences if each)]))
-
-
 def _lasting(poison: Poison) -> str:
     lasting = poison.lasting
-    harm = _effect(Effect(damage=lasting.damage, red=lasting.red)).rstrip(".")
+    harm = wording.effect(Effect(damage=lasting.damage, red=lasting.red)).rstrip(".")
     failing = f", {harm} for each failure" if harm else ""
-    aftermath = _effect(Effect(all_resists=lasting.all_resists, text=lasting.text))
+    aftermath = wording.effect(Effect(all_resists=lasting.all_resists, text=lasting.text))
     return f"checks {lasting.every} apart{failing}. {aftermath}"
 
 
@@ -67,9 +49,9 @@ def stat_block(poison: Poison) -> Panel:
         "Onset": str(poison.onset or ""),
         "Serving": f"{poison.serving_grams:g} g" if poison.serving_grams else "",
         "Overdose": _overdose(poison.overdose_servings),
-        "First Effect": _effect(poison.first_effect),
-        "Each failure": _effect(poison.each_failure),
-        "Each level felt": _effect(poison.each_level),
+        "First Effect": wording.effect(poison.first_effect),
+        "Each failure": wording.effect(poison.each_failure),
+        "Each level felt": wording.effect(poison.each_level),
         "Lasting effect": _lasting(poison),
         "Remedies": ", ".join(remedies),
         "Not automated": escape(poison.notes),
@@ -77,7 +59,7 @@ def stat_block(poison: Poison) -> Panel:
     }
     said = [bold(poison.name), escape(poison.description)]
     said += [f"**{label}:** {value.strip()}" for label, value in basics.items() if value]
-    said += [f"- **{level.label}:** {_effect(effect)}" for level, effect in poison.levels]
+    said += [f"- **{level.label}:** {wording.effect(effect)}" for level, effect in poison.levels]
     said.append(aside(escape(poison.source)))
     return Panel("\n".join(filter(None, said)))
 

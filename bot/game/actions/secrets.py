@@ -76,7 +76,7 @@ def reveal(secret: TrackRef, known_as: str | None = None) -> None:
     known.bring_into_the_open()
     if known_as is not None:
         poison, name = name, covers.cover_name(unit, known_as, name)
-        body = cover.put_on(body, known.character.sheet, poison, name, 0)
+        body = cover.put_on(body, known.character.sheet, poison, name)
         covers.remember(known, name, poison)
     else:
         covers.make_known(unit, name)
