@@ -35,9 +35,11 @@ class Field:
 BASICS, LIMITS, ABOUT, REMEDIES = "Basics", "Limits and levels", "About", "Remedies"
 _DICE = "Hitpoints, such as 2 or 1d6+1"
 
+# An export lists the fields in this order.
 _OWN = {
     "name": Field("Name", values.name, page=BASICS),
     "immediate_effect": Field("Immediate Effect", values.level, "The level it starts at", BASICS),
+    "max_effect": Field("Max Effect", values.level, "The level never goes above this", LIMITS),
     "resist_penalty": Field("Resist Penalty", values.percentage, "Such as 0, -10 or -30", BASICS),
     "active_resists": Field(
         "Active Resists",
@@ -48,7 +50,6 @@ _OWN = {
     "duration": Field(
         "Duration", values.interval, "Between rolls, such as 1 round, 10 minutes or 1 day", BASICS
     ),
-    "max_effect": Field("Max Effect", values.level, "The level never goes above this", LIMITS),
     "onset": Field(
         "Onset", values.one_off_time, "Before the first roll: 10 minutes, or 1d4 hours", LIMITS
     ),
@@ -59,8 +60,8 @@ _OWN = {
         "Each this many servings after the first add a level and a roll",
         LIMITS,
     ),
-    "description": Field("Description", values.text, page=ABOUT),
     "aliases": Field("Other names", values.aliases, "Separated by commas", ABOUT),
+    "description": Field("Description", values.text, page=ABOUT),
     "source": Field("Source", values.text, page=ABOUT),
     "notes": Field("Notes", values.text, "Shown, not automated", ABOUT),
     "remedies": Field(
@@ -70,13 +71,16 @@ _OWN = {
         REMEDIES,
     ),
 }
-_PERCENTAGES = {name: Field(label, values.percentage) for name, label in PERCENTAGE_NAMES.items()}
+_PERCENTAGES = {
+    name: Field(PERCENTAGE_NAMES[name], values.percentage)
+    for name in ("resist_poison", *PERCENTAGE_NAMES)
+}
 _EFFECT = {
-    "text": Field("Symptoms", values.text, "What the table is told"),
-    "conditions": Field("Conditions", values.conditions),
+    **_PERCENTAGES,
     "damage": Field("Damage", values.damage_or_ask, f"{_DICE}; or ask, to leave it to the GM"),
     "red": Field("Red", values.red, "0 to 20"),
-    **_PERCENTAGES,
+    "text": Field("Symptoms", values.text, "What the table is told"),
+    "conditions": Field("Conditions", values.conditions),
 }
 _LASTING = {
     "every": Field("Time between checks", values.interval, "Such as 1 hour or 1 day"),

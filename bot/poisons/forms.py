@@ -27,7 +27,8 @@ def _percentages_box(group: str, label: str) -> Page:
 def _group(group: str) -> tuple[str, Page]:
     title, inner = fields.GROUPS[group]
     merged = PERCENTAGES if inner.keys() >= set(PERCENTAGES) else ()
-    page = {f"{group}.{name}": field for name, field in inner.items() if name not in merged}
+    symptoms_first = sorted(inner, key=lambda name: name not in ("text", "conditions"))
+    page = {f"{group}.{name}": inner[name] for name in symptoms_first if name not in merged}
     return title, page | (_percentages_box(group, "Percentages") if merged else {})
 
 

@@ -9,6 +9,7 @@ from discord import ui
 
 from bot.cards.kit import text
 from bot.cards.kit.control import Control
+from bot.engine.names import key
 
 
 @dataclass(slots=True)
@@ -57,11 +58,13 @@ def _box(field: Field) -> ui.Item[ui.Modal]:
 
 
 def _menu(field: Field, options: Mapping[str, str]) -> ui.Item[ui.Modal]:
-    chosen = [value.strip() for value in field.value.split(",")]
+    chosen = [key(value) for value in field.value.split(",")]
     return ui.Select(
         custom_id=field.name,
         options=[
-            discord.SelectOption(label=text.label(label, 100), value=value, default=value in chosen)
+            discord.SelectOption(
+                label=text.label(label, 100), value=value, default=key(value) in chosen
+            )
             for value, label in options.items()
         ],
         required=field.required,
