@@ -6,9 +6,12 @@ from collections.abc import Collection
 import discord
 from discord.ext import commands
 
+from bot.cards.kit import message
+from bot.cards.views import help
 from bot.game.delivery import absence
 from bot.store import upkeep
 from bot.store.database import Db
+from bot.tasks import courier, pace, permissions
 from bot.tasks.alarm import now
 from bot.tasks.base_client import BaseClient
 
@@ -52,6 +55,20 @@ class Servers(commands.Cog):
             now_ms = now()
             await self._client.database.write(lambda db: absence.end(db, [guild.id], now_ms))
             self._wake([guild.id])
+
+    @commands.Cog.listener("on_guild_join")
+    async def welcome(self, guild: discord.Guild) -> None:
+        channels = filter(None, [guild.system_channel, *guild.text_channels])
+        channel = next((each for each in channels if not permissions.lacking_in(each)), None)
+        if channel is None:
+            return
+        try:
+            with pace.on_behalf_of(guild.id):
+                await channel.send(**message.to_send(help.welcome(self._client.command_ids)))
+        except Exception as error:
+            if not courier.is_transient(error):
+                raise
+            log.warning("Could not welcome server %d: %s", guild.id, courier.describe(error))
 
     @commands.Cog.listener("on_guild_channel_update")
     @commands.Cog.listener("on_guild_role_update")

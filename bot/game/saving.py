@@ -1,13 +1,12 @@
 """The end of every action and tick: ask, save, log, record for undo, queue and schedule."""
 
 from bot.game import undo_records
-from bot.game.core import idling, schedule, turns
+from bot.game.core import idling, pacing, schedule, turns
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.game.delivery import posting
 from bot.game.delivery.posting import Reply, Told
 from bot.store import boards, campaigns, characters, history
 
-PACE = 2000  # Real milliseconds between a campaign's ticks, so that none floods its channel.
 _BOARD_DELAY = 1000  # So that the action's own posts go first.
 
 
@@ -32,9 +31,8 @@ def save(unit: UnitOfWork, reply: Reply | None, *, late: bool) -> Told:
     idling.note_activity(unit)
     _check_board_soon(unit)
     unit.update_campaign(actions=number, seen=unit.now_ms)
-    wake_at = schedule.wake_time(unit.campaign)
+    wake_at = pacing.next_tick(unit)
     if wake_at is not None:
-        wake_at = max(wake_at, unit.now_ms + (0 if unit.actor.id else PACE))
         unit.output.wake_scheduler(wake_at)
     campaigns.save(db, unit.campaign, wake_at)
     return told

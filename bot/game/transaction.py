@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from bot.engine.basics import Record, Refusal
 from bot.engine.roll import Dice
 from bot.game import saving
-from bot.game.core import schedule
+from bot.game.core import limits, pacing, schedule
 from bot.game.core.output import Posted
 from bot.game.core.people import Actor
 from bot.game.core.tokens import STALE
@@ -21,8 +21,7 @@ from bot.store.records import Campaign, Place
 T = TypeVar("T")
 Work = Callable[[UnitOfWork], T]
 
-LATE = 60_000  # A roll this many real milliseconds overdue fell due while the bot was away.
-_BATCH = 1500  # Campaigns and rolls in one transaction; commands get their turn between two.
+_BATCH = 1000  # Campaigns and rolls in one transaction; commands get their turn between two.
 
 
 class Request(Record, frozen=True, kw_only=True):
@@ -105,7 +104,7 @@ class Pass:
         self._passed_over, self._work = [], Counter()
 
     def admits(self, campaign: Campaign) -> bool:
-        if self._work[campaign.guild] >= _BATCH:
+        if self._work[campaign.guild] >= limits.ROLLS_IN_A_TICK:
             self._passed_over.append(campaign.id)
             return False
         return True
@@ -118,11 +117,13 @@ class Batch(Record, frozen=True):
     wakeups: Wakeups
     ticked: list[int]
     failed: dict[int, Exception]
+    has_left_rolls: bool = False
 
 
 def tick(db: Db, current: Pass, now_ms: int, dice: Dice) -> Batch:
     """Catch up one batch of campaigns. One's failure is its own: the others go on."""
-    units, work, context = list[UnitOfWork](), 0, Context(now_ms, dice)
+    context = Context(now_ms, dice, most_rolls=limits.ROLLS_IN_A_TICK)
+    units, work = list[UnitOfWork](), 0
     failed: dict[int, Exception] = {}
     with database.transaction(db):
         while current.due and work < _BATCH:
@@ -143,7 +144,8 @@ def tick(db: Db, current: Pass, now_ms: int, dice: Dice) -> Batch:
                 units.append(unit)
                 current.charge(unit.campaign.guild, 1 + unit.output.bot_rolls)
                 work += 1 + unit.output.bot_rolls
-    return Batch(_wakeups(units), [unit.campaign.id for unit in units], failed)
+    ticked = [unit.campaign.id for unit in units]
+    return Batch(_wakeups(units), ticked, failed, any(unit.has_rolled_enough for unit in units))
 
 
 def _tick(db: Db, id: int, current: Pass, context: Context) -> UnitOfWork | None:
@@ -151,7 +153,7 @@ def _tick(db: Db, id: int, current: Pass, context: Context) -> UnitOfWork | None
     if campaign is None or not current.admits(campaign):
         return None
     unit = UnitOfWork(db, campaign, context)
-    late = unit.now_ms - (schedule.wake_time(unit.campaign) or unit.now_ms) > LATE
+    late = pacing.is_late(unit)
     schedule.catch_up(unit, late=late)
     saving.save(unit, None, late=late)
     return unit

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from bot.engine.roll import Dice
 from bot.game import transaction
+from bot.game.core import limits
 from bot.game.delivery import outcomes
-from bot.game.transaction import Pass, Wakeups
+from bot.game.transaction import Batch, Pass, Wakeups
 from bot.store import campaigns, database, outbox, upkeep
 from bot.store.database import Database, Db
 from bot.store.outbox import Problem, Trouble
@@ -77,8 +78,10 @@ class Scheduler:
     async def catch_up(self, campaign: int) -> None:
         """Make one campaign's due rolls out of turn, as a person is waiting to act on it."""
         only = Pass()
-        only.begin([campaign])
-        await self._run_batch(only)
+        for _ in range(limits.ROLLS_AT_ONCE // limits.ROLLS_IN_A_TICK):
+            only.begin([campaign])
+            if not (await self._run_batch(only)).has_left_rolls:
+                return
 
     async def _tick(self) -> None:
         self._next, now_ms = None, now()
@@ -102,7 +105,7 @@ class Scheduler:
         resting = {id for id, stop in self._stopped.items() if stop.until > now_ms}
         self._pass.begin([id for id in due if id not in resting])
 
-    async def _run_batch(self, current: Pass) -> None:
+    async def _run_batch(self, current: Pass) -> Batch:
         tick = partial(transaction.tick, current=current, now_ms=now(), dice=self._dice)
         batch = await self._database.run(tick)
         self.notice(batch.wakeups)
@@ -110,6 +113,7 @@ class Scheduler:
             self._stopped.pop(id, None)
         for id, error in batch.failed.items():
             await self._stop(id, error)
+        return batch
 
     async def _stop(self, campaign: int, error: Exception) -> None:
         tries = self._stopped[campaign].tries + 1 if campaign in self._stopped else 1

@@ -10,6 +10,13 @@ from tests.table import Server
 FAIL = 99
 
 
+def resists(messages):
+    """The number of each Active Resist that they tell, alone or in a digest."""
+    said = "\n".join(message.text for message in messages)
+    runs = re.findall(r"[Rr]esists? (\d+)(?: to (\d+))? of", said)
+    return [n for first, last in runs for n in range(int(first), int(last or first) + 1)]
+
+
 async def test_one_campaigns_exception_does_not_end_the_timer_loop(table, logged_errors):
     other = Server(table, "Elsewhere")
     for server in table, other:
@@ -20,7 +27,7 @@ async def test_one_campaigns_exception_does_not_end_the_timer_loop(table, logged
     assert (len(table.posts()), len(other.posts())) == (1, 2)
     assert "a die fell off" in logged_errors.pop() and not logged_errors
     await table.wait(seconds=1)
-    assert "resist 2 of 20" in table.posts()[-1]
+    assert resists(table.posts()) == [1, 2]
 
 
 async def ticking_in(table, channel):
@@ -49,7 +56,7 @@ async def test_a_lost_permission_keeps_the_results_until_it_is_back(table):
 
     table.env.backend.edit_role(table.guild.id, role, {"permissions": rights})
     await table.wait(seconds=10)
-    assert re.findall(r"resist (\d) of", table.transcript()) == list("1234567")
+    assert resists(table.posts()) == [1, 2, 3, 4, 5, 6, 7]
     assert (len(table.posts()), len(table.dice.rolled)) == (3, 7)  # The backlog is one digest.
 
 
@@ -58,7 +65,7 @@ async def test_a_locked_thread_gets_its_results_once_it_is_open(table):
     await ticking_in(table, thread)
     table.env.inject_error("POST", f"/channels/{thread.id}/*", status=403, code=160005, times=3)
     await table.wait(hours=1, minutes=10)
-    assert re.findall(r"resist (\d) of", table.transcript(thread)) == ["1", "2"]
+    assert resists(table.posts(thread)) == [1, 2]
     assert len(table.dms(table.gm)) == 1
 
 
@@ -69,7 +76,7 @@ async def test_an_ask_that_is_archived_or_deleted_gets_its_result_as_a_new_post(
     await table.gm("poison apply", poison="snakebite", target=table.fred)
     table.env.inject_error("PATCH", "/channels/*", status=status, code=code, times=None)
     await table.wait(minutes=10)
-    assert ["rolled 00" in post for post in table.posts()] == [False, True]
+    assert ["✅" in post for post in table.posts()] == [False, True]
 
 
 async def test_a_deleted_channels_results_go_to_the_gm_until_the_poisoning_is_moved(table):
@@ -78,28 +85,25 @@ async def test_a_deleted_channels_results_go_to_the_gm_until_the_poisoning_is_mo
     table.env.backend.delete_channel(cellar.id)
     await table.wait(hours=2)
     told = table.transcript(table.gm.member.user.dm_channel)
-    assert told.count("It has been deleted") == 1 and re.findall(r"resist (\d) of", told) == [
-        "2",
-        "3",
-    ]
+    assert told.count("It has been deleted") == 1 and resists(table.dms(table.gm)) == [2, 3]
     assert sends(table, cellar) == 1
     await table.gm("poison adjust", here=True)
     await table.wait(hours=1)
-    assert "resist 4 of 20" in table.posts()[-1]
+    assert resists(table.posts()) == [4]
 
 
 async def test_a_message_that_automod_blocks_holds_up_no_other(table):
     await ticking_in(table, table.channel)
     table.env.inject_error("POST", f"/channels/{table.channel.id}/*", status=400, code=200000)
     await table.wait(hours=2)
-    assert "resist 2" in table.dms(table.gm)[-1] and "resist 3" in table.posts()[-1]
+    assert (resists(table.dms(table.gm)), resists(table.posts())) == ([2], [1, 3])
 
 
 async def test_a_result_whose_reply_fails_is_posted_through_the_outbox(table):
     await table.gm("poison apply", poison="snakebite", target=table.fred)
     table.env.inject_error("POST", "/interactions/*", status=404, code=10062)
     await table.fred.member.slash(table.channel, "resist poison")
-    assert "50 Resist Poison = 50 · rolled 00" in table.posts()[-1]
+    assert table.transcript().count("✅") == 1
     assert len(table.dice.rolled) == 1
 
 
@@ -120,10 +124,10 @@ async def test_without_a_gm_channel_it_goes_by_dm_where_its_buttons_work(table):
     await table.gm("poison apply", poison="arsenic", target=table.fred, secret=True)
     (dm,) = table.dms(table.gm)
     await table.gm.member.user.click(dm.handle, label="Roll")
-    assert "Resist Death" in dm and "critical success" in dm
+    assert "Resist Death" in dm and "✅" in dm
 
     table.env.backend.remove_member_role(table.guild.id, table.gm.id, table.managers.id)
-    refusal = await table.gm.member.user.click(dm.handle, label="Reveal")
+    refusal = await table.gm.member.user.click(dm.handle, label="GM")
     assert "Only a GM" in refusal.response.content and table.posts() == []
 
 
@@ -136,7 +140,7 @@ async def test_a_secret_that_cannot_be_delivered_is_held_and_never_public(table)
     await table.wait(hours=3)
     assert table.posts() == table.dms(table.gm) == []
     screen = await table.hide_gm_channel()
-    assert all(f"resist {n} of 20" in table.transcript(screen) for n in (1, 2, 3, 4))
+    assert resists(table.posts(screen)) == [1, 2, 3, 4]
 
 
 async def test_a_deleted_gm_channel_sends_secrets_by_dm(table):
@@ -145,7 +149,7 @@ async def test_a_deleted_gm_channel_sends_secrets_by_dm(table):
     table.env.backend.delete_channel(screen.id)
     await table.wait(hours=2)
     told = table.transcript(table.gm.member.user.dm_channel)
-    assert told.count("I cannot post") == 1 and "resist 2" in told and "resist 3" in told
+    assert told.count("I cannot post") == 1 and resists(table.dms(table.gm)) == [2, 3]
     assert table.posts() == []
 
 

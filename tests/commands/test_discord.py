@@ -11,6 +11,7 @@ from simcord.backend.models import Overwrite
 from tests.table import Answer
 
 MEMBER = 1
+JOINED = {"unavailable": None}  # False would mean the end of an outage.
 
 
 def game_seconds(table):
@@ -204,3 +205,27 @@ async def test_a_flood_is_refused_politely_and_only_for_that_person(table):
     refused = sum(answer.refuses("try again in a moment") for answer in freds)
     assert refused > 0 and len(table.dice.rolled) == 41 - refused and not miras.refused
     assert not (await table.fred("resist magic")).refused
+
+
+@pytest.mark.parametrize("system_channel", ["open", "closed to the bot", "none"])
+async def test_a_new_server_is_welcomed_in_its_system_channel_or_the_first_open_one(
+    table, system_channel
+):
+    backend = table.env.backend
+    second, lobby = (table.guild.create_text_channel(name) for name in ("second", "lobby"))
+    deny(table, table.channel, "send_messages")
+    guild = backend.get_guild(table.guild.id)
+    guild.system_channel_id = None if system_channel == "none" else lobby.id
+    if system_channel == "closed to the bot":
+        deny(table, lobby, "view_channel")
+    backend.emit("GUILD_DELETE", {"id": str(guild.id)})
+    await table.env.settle()
+    backend.emit("GUILD_CREATE", serializers.guild_create_payload(backend, guild) | JOINED)
+    await table.env.settle()
+
+    (welcome,) = table.posts(lobby if system_channel == "open" else second)
+    assert (
+        f"</poison apply:{backend.find_command('poison', None, type=1)['id']}>" in welcome.markdown
+    )
+    await table.restart()
+    assert sum(len(table.posts(each)) for each in (table.channel, second, lobby)) == 1

@@ -11,15 +11,15 @@ from urllib.parse import quote
 
 import simcord
 from discord import Permissions
+from msgspec.structs import replace
 from simcord import interactions
 from simcord.backend import serializers
 from simcord.backend.models import Overwrite
 
 from bot.game import transaction
-from bot.game.actions import campaigns as campaigning
-from bot.game.actions import dosing
-from bot.game.actions import homebrew as brewing
+from bot.game.actions import campaigns, dosing, homebrew
 from bot.game.core.people import Actor
+from bot.poisons import files
 from bot.store import database
 from bot.store.records import Mode
 from tests.table import MANAGE_SERVER, Answer, Message
@@ -28,7 +28,7 @@ from tests.wire.loopback import TOKEN, Loopback
 ROOT = Path(__file__).parents[2]
 
 
-async def until(condition, seconds=30):
+async def until(condition, seconds=20):
     async with asyncio.timeout(seconds):
         while not (found := condition()):
             await asyncio.sleep(0.005)
@@ -116,21 +116,23 @@ class Room:
 
     def brew_drip(self, db, rolls, every, mode=Mode.AUTO):
         """A harmless poison that ticks often."""
-        values = {"name": "Drip", "immediate_effect": "no-effect", "max_effect": "no-effect"}
-        values |= {"resist_penalty": 0, "active_resists": rolls, "duration": every}
-        self.act(db, lambda table: brewing.create(table, values | {"lasting.every": every}))
+        block = (
+            "Name: Drip\nImmediate Effect: No Effect\nMax Effect: No Effect\nResist Penalty: 0\n"
+            f"Active Resists: {rolls}\nDuration: {every}\n"
+        )
+        (drip,) = files.read(block.encode()).poisons
+        drip = replace(drip, lasting=replace(drip.lasting, every=drip.duration))
+        self.act(db, lambda unit: homebrew.create(unit, drip))
         self.act(
             db,
-            lambda table: campaigning.change_settings(
-                table, campaigning.Changes(rolls=mode, wait="2s")
-            ),
+            lambda unit: campaigns.change_settings(unit, campaigns.Changes(rolls=mode, wait="2s")),
         )
 
     def dose(self, db, names, poison="Drip", delay=None, **how):
-        def work(table):
-            strangers = dosing.dose(table, dosing.Order(poison=poison, delay=delay), names)
+        def work(unit):
+            strangers = dosing.dose(unit, dosing.Order(poison=poison, delay=delay), names)
             if isinstance(strangers, dosing.Strangers):
-                dosing.dose_with_new_npcs(table, strangers.token)
+                dosing.dose_with_new_npcs(unit, strangers.token)
 
         self.act(db, work, **how)
 

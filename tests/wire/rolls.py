@@ -5,20 +5,24 @@ from collections import defaultdict
 
 from bot.store import campaigns, database, history
 
-_SHOWN = re.compile(
-    r"^(?:🔒 )?(\w+) · [^\n]*?(?:\n(?!Target)[^\n]*?)??rolled \d\d: (?:critical )?(\w+)",
-    re.MULTILINE,
-)
+_NAME = re.compile(r"\b(Fred|Ann|Bob|Cy|N\d\w*)\b")
 
 
 def shown_results(messages):
-    """By character, in order: whether each roll was a success. Only this knows the wording."""
+    """By character, in order: whether each roll was a success. Only this knows the wording.
+
+    A result's line starts with its mark, or in a digest with a run of them. It is about the
+    characters that it names, or else those last named.
+    """
     results = defaultdict(list)
     for message in messages:
-        for name, result in _SHOWN.findall(
-            b"\n".join(message.files.values()).decode() or message.text
-        ):
-            results[name].append(result == "success")
+        names = []
+        for line in message.text.splitlines():
+            names = _NAME.findall(line) or names
+            run = re.match(r"(?:[✅❌](?:×\d+ ?)?)*", line)[0]
+            for mark, times in re.findall(r"([✅❌])(?:×(\d+))?", run):
+                for name in names:
+                    results[name] += [mark == "✅"] * int(times or 1)
     return results
 
 

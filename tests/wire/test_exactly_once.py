@@ -11,7 +11,7 @@ import time
 
 import pytest
 
-from bot.game.actions import dosing, sheets
+from bot.game.actions import dosing, preferences
 from bot.game.core.people import Actor
 from bot.store import checkup
 from bot.store.records import Mode
@@ -59,11 +59,11 @@ async def test_kill_9_at_random_moments_loses_and_repeats_nothing(rig):
                     t, dosing.Order(poison="drip"), Actor(room.fred.id, "Fred")
                 ),
             )
-            room.act(db, lambda t: sheets.set_roll_mode(t, "Fred", Mode.ASK))
+            room.act(db, lambda t: preferences.set_roll_mode(t, "Fred", Mode.ASK))
 
     for kill in range(KILLS):
         with bot.database() as db:
-            for number, room in enumerate(chance.sample(rooms, 4)):
+            for number, room in enumerate(chance.sample(rooms[3:], 4)):
                 room.dose(db, f"N{kill}x{number}", delay="1s")
         await bot.launch()
         if kill and chance.random() < 0.15:

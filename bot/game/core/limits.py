@@ -16,6 +16,7 @@ CALLED = 10  # Unanswered calls, for each character.
 COVERS = 50  # Cover names that a character's history remembers.
 TEXT = 200  # A reason, a penalty in the GM's words, or symptoms.
 ROLLS_AT_ONCE = 5000  # In one transaction. A longer jump stops and offers to go on.
+ROLLS_IN_A_TICK = 500  # A longer catch-up goes on in later ticks, so that other servers get a turn.
 HISTORY = 10_000  # Entries for each campaign.
 UNDO = 200  # Actions for each campaign.
 PRUNE_EVERY = 100

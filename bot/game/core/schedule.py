@@ -1,7 +1,7 @@
 """When a campaign next has something to do by itself, and what the passing of time does."""
 
 from bot.engine import targets
-from bot.game.core import asks, idling, limits, turns
+from bot.game.core import asks, idling, turns
 from bot.game.core.track_ref import TrackRef, tracks
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.store.records import Campaign, Style
@@ -54,7 +54,7 @@ def catch_up(unit: UnitOfWork, *, late: bool) -> None:
 def review(unit: UnitOfWork) -> None:
     """End any action: ask for the rolls that wait, and note when each character is next due."""
     agenda = dict(unit.campaign.agenda)
-    unfinished = unit.output.bot_rolls >= limits.ROLLS_AT_ONCE
+    unfinished = unit.has_rolled_enough
     for id in unit.characters.to_review():
         agenda.pop(id, None)
         refs = tracks(unit, id)

@@ -11,7 +11,7 @@ from bot.engine.basics import Record
 from bot.engine.events import Event
 from bot.engine.resolve import resolve
 from bot.engine.roll import Roll
-from bot.game.core import asks, limits
+from bot.game.core import asks
 from bot.game.core.output import Report
 from bot.game.core.track_ref import TrackRef, tracks
 from bot.game.core.unit_of_work import UnitOfWork
@@ -66,7 +66,7 @@ def play(unit: UnitOfWork, until: int, sweep: Sweep = _USUAL) -> int:
             enqueue(ref)
     while queue and queue[0][0] <= until:
         at, id, secret = heapq.heappop(queue)
-        if unit.output.bot_rolls >= limits.ROLLS_AT_ONCE:
+        if unit.has_rolled_enough:
             return max(unit.now, at - 1)
         ref = TrackRef(unit, id, secret)
         roll = targets.next_roll(ref.victim)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from bot.engine.basics import Record
 from bot.engine.events import Noted
 from bot.engine.roll import Dice
+from bot.game.core import limits
 from bot.game.core.characters import Characters
 from bot.game.core.output import PLAIN, Output, PendingEntry, Report
 from bot.game.core.people import BOT, Actor, Viewer
@@ -25,6 +26,7 @@ class Context(Record, frozen=True):
     actor: Actor = BOT
     place: Place = ()
     lacking: tuple[str, ...] = ()  # The permissions that the bot would need to post there.
+    most_rolls: int = limits.ROLLS_AT_ONCE
 
 
 class UnitOfWork:
@@ -63,6 +65,11 @@ class UnitOfWork:
     def viewer(self) -> Viewer:
         """The actor, looking at a private reply."""
         return Viewer(self.actor.id, self.actor_is_gm)
+
+    @property
+    def has_rolled_enough(self) -> bool:
+        """Any further rolls that are due are left for a later transaction."""
+        return self.output.bot_rolls >= self._context.most_rolls
 
     @property
     def is_permanent(self) -> bool:
