@@ -12,6 +12,7 @@ from bot.cards.views import campaigns as views
 from bot.engine.basics import Refusal, plural
 from bot.game.actions import archive, archive_file, campaigns
 from bot.game.core.unit_of_work import UnitOfWork
+from bot.interactions import board_message
 from bot.interactions.controls import handles
 from bot.interactions.options import CampaignName
 from bot.interactions.origin import Interaction, place
@@ -25,7 +26,7 @@ from bot.interactions.replies import (
     show,
     view,
 )
-from bot.store.records import Mode
+from bot.store.records import Mode, Style
 from bot.tasks import permissions
 
 _ANOTHER = "Another campaign, such as one whose channel is gone (Manage Server)"
@@ -65,6 +66,7 @@ class Campaigns(
 
     @app_commands.command(description="Show the settings, or change them (GM)")
     @app_commands.describe(
+        style="always-on; live: the clock pauses when you leave; play-by-post: a day for each roll",
         rolls="ask: the player, or the bot after the wait; auto: the bot; manual: always a person",
         wait="Real time before the bot rolls for a player, such as 10 minutes",
         round_length="Game time in a round, such as 10 seconds",
@@ -83,6 +85,7 @@ class Campaigns(
     async def settings(
         self,
         interaction: Interaction,
+        style: Literal["always-on", "live", "play-by-post"] | None = None,
         rolls: Literal["ask", "auto", "manual"] | None = None,
         wait: str | None = None,
         round_length: str | None = None,
@@ -93,6 +96,7 @@ class Campaigns(
     ) -> None:
         async with guarded(interaction):
             changes = campaigns.Changes(
+                style=Style(style) if style else None,
                 rolls=Mode(rolls) if rolls else None,
                 wait=wait,
                 round_length=round_length,
@@ -183,8 +187,7 @@ class Campaigns(
 
     @handles(views.DeleteCampaign)
     async def confirm_delete(self, interaction: Interaction, _: views.DeleteCampaign) -> None:
-        def work(unit: UnitOfWork) -> Card:
-            campaigns.delete(unit)
-            return notice("The campaign is deleted.")
-
-        await respond(interaction, work, salvage=True)
+        async with guarded(interaction):
+            board = await perform(interaction, campaigns.delete, salvage=True)
+            await show(interaction, notice("The campaign is deleted."))
+            await board_message.take_down(interaction.client, board)

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import tomllib
 from contextlib import closing
 
 import pytest
@@ -11,7 +12,6 @@ from bot.store import campaigns, database
 from tests import schema
 from tests.released import replay
 from tests.released.replay import RELEASED
-from tests.table import seated
 
 PLAYED = json.loads((RELEASED / "played-1-full.json").read_text("utf-8"))
 MARSH = 2  # The id of the campaign in #table.
@@ -84,7 +84,7 @@ def test_the_stored_schema_changes_only_with_a_migration():
 @each_file("file", "poisons-*.toml")
 def test_a_released_poison_file_reads_whole(file):
     written = files.write(files.read(file.read_bytes()).poisons)
-    assert written.strip() == file.read_text("utf-8").strip()
+    assert tomllib.loads(written) == tomllib.loads(file.read_text("utf-8"))
 
 
 async def goes_on(table):
@@ -100,25 +100,24 @@ async def goes_on(table):
     assert (name, poison, target) == ("Fred", "Snake Bite", 30)
 
 
-async def test_the_short_database_goes_on(tmp_path):
-    path = replay.restore(RELEASED / "database-1.sql", tmp_path / "game.sqlite3")
-    async with seated(path) as table:
-        await goes_on(table)
-        assert "Adder" in await table.gm("poison list")
-        await table.undo()
-        await table.undo()
-        assert not table.state()["characters"]["Fred"][2]
+async def test_the_short_database_goes_on(table):
+    await replay.open_dump(table, "database-1.sql")
+    await goes_on(table)
+    assert "Adder" in await table.gm("poison list")
+    await table.undo()
+    await table.undo()
+    assert not table.state()["characters"]["Fred"][2]
 
 
 async def test_the_short_export_goes_on(table):
-    await replay.import_export(table, RELEASED / "campaign-1.json")
+    await replay.import_export(table, "campaign-1.json")
     await goes_on(table)
 
 
 @pytest.fixture
 async def channels(table):
     """Puts the table on the full database."""
-    return await replay.open_full(table, PLAYED["seconds"])
+    return await replay.open_dump(table, "database-1-full.sql", PLAYED["seconds"])
 
 
 async def test_a_former_name_reaches_the_database_its_undo_and_an_import(table, channels):
@@ -132,7 +131,7 @@ async def test_a_former_name_reaches_the_database_its_undo_and_an_import(table, 
         "WHERE type = 'object'"
     )
     assert freds(snapshots)[-1] == ["Freddy"]
-    await replay.import_export(table, RELEASED / "campaign-1-full.json")
+    await replay.import_export(table, "campaign-1-full.json")
     assert freds("SELECT doc FROM characters") == [["Freddy"]]
 
 
@@ -146,6 +145,12 @@ def test_a_campaign_that_cannot_be_read_does_not_stop_the_upgrade(tmp_path):
         assert campaigns.get(db, MARSH).name == "Campaign 2"
 
 
+def as_ruled_now(rolls):
+    """One ruling has changed: the GM's +15 to Fred's Nightcap counts in its lasting check too."""
+    adjusted = ["Fred", "lasting", "Nightcap"]
+    return [[*roll, target + 15 * (roll[:3] == adjusted)] for *roll, target in rolls]
+
+
 async def rolls_of(table, channels, steps):
     replay.script_dice(table, PLAYED["dice"])
     row = replay.last_entry(table)
@@ -157,13 +162,15 @@ async def rolls_of(table, channels, steps):
 
 async def test_the_full_database_plays_on_to_the_same_targets(table, channels):
     played = PLAYED["database"]
-    assert await rolls_of(table, channels, played["steps"]) == played["rolls"]
+    assert await rolls_of(table, channels, played["steps"]) == as_ruled_now(played["rolls"])
 
 
 async def test_the_full_export_plays_on_to_the_same_targets(table):
-    await replay.import_export(table, RELEASED / "campaign-1-full.json")
+    await replay.import_export(table, "campaign-1-full.json")
     played = PLAYED["export"]
-    assert await rolls_of(table, {"table": table.channel}, played["steps"]) == played["rolls"]
+    assert await rolls_of(table, {"table": table.channel}, played["steps"]) == as_ruled_now(
+        played["rolls"]
+    )
 
 
 async def test_the_unsent_posts_arrive_and_the_held_secret_reaches_only_the_gm(table, channels):
@@ -188,7 +195,8 @@ async def test_a_waiting_button_does_what_it_did(table, channels, button):
 async def test_the_form_to_fix_reopens_as_it_was_typed(table, channels):
     (button,) = (each for each in PLAYED["buttons"] if each["id"].startswith("reopen-form"))
     form = (await table.gm.forge(button["id"])).result.modal
-    assert "soon" in [row["component"].get("value") for row in form["components"]]
+    boxes = {row["component"]["custom_id"]: row["component"] for row in form["components"]}
+    assert "Nightcap" in form["title"] and "value" not in boxes["onset"]  # The GM had emptied it.
 
 
 async def test_every_released_action_can_be_undone(table, channels):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Raw
 from msgspec.structs import replace
 
-from bot.game.core import limits
+from bot.game.core import idling, limits
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.store import history, stretches
 from bot.store.database import Db
@@ -37,7 +37,9 @@ def keep(unit: UnitOfWork, number: int, entries: int) -> None:
 
 def _undo_record(unit: UnitOfWork, number: int, entries: int) -> Action | None:
     original, campaign, said = unit.original, unit.campaign, unit.output.entries
-    clock = original.clock.read_at(unit.now_ms) if campaign.clock is not original.clock else None
+    # A live game's clock may be pausing as of an earlier moment.
+    until_ms = min(unit.now_ms, idling.pauses_at(original) or unit.now_ms)
+    clock = original.clock.read_at(until_ms) if campaign.clock is not original.clock else None
     settings = original.settings if campaign.settings != original.settings else None
     before = unit.characters.before_changes()
     if not (before or clock or settings or unit.homebrew or entries):

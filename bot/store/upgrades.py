@@ -47,7 +47,10 @@ def character(old: Character, names: dict[int, tuple[str, ...]]) -> Character:
 
 
 def campaign(old: Campaign) -> Campaign:
-    return replace(old, name=f"Campaign {old.id}") if old.name == HIDDEN_CHANNEL else old
+    # Any change of the clock ended a stopped jump, so the clock was last read where it stopped.
+    jump = old.jump and replace(old.jump, until=old.clock.game // 1000 + old.jump.left)
+    name = f"Campaign {old.id}" if old.name == HIDDEN_CHANNEL else old.name
+    return replace(old, name=name, jump=jump)
 
 
 def database(db: sqlite3.Connection, format: int) -> None:

@@ -20,7 +20,7 @@ async def a_rich_campaign(table):
     await table.gm("campaign settings", wait="1h", round_length="6s")
     await table.gm("poison apply", poison="snakebite", target=table.fred)
     await table.fred("resist poison", roll=FAIL)
-    await table.gm.press("Pick for me", await table.gm("poison penalty"))
+    await table.gm("character penalty", character="Fred", text="Sees double", lasts="1d")
     await table.gm("poison apply", poison="ale", target=table.mira, secret=True)
     await table.gm("clock advance", time="1h")
     await table.gm("clock speed", speed=2.0)
@@ -45,7 +45,8 @@ async def test_an_export_imports_to_an_equal_campaign_that_goes_on(table):
     await import_(table.gm, file)
     assert table.state() == state
     assert await exported(table.gm) == file
-    assert "resist 2 of 20" in await table.fred.press("Roll")
+    await table.fred.press("Roll")
+    assert table.poisoning("Fred").rolled == 2
 
 
 async def test_an_import_never_posts_into_the_server_that_the_file_came_from(table):
@@ -99,6 +100,8 @@ def first_poison(campaign):
         (with_edit(lambda c: body(c).update(penalties=[{"text": "x"}] * 5000)), "100 penalties"),
         (with_edit(lambda c: c["history"][0].update(events=[])), "history is empty"),
         (with_edit(lambda c: c.update(charcters=[])), "“charcters”, which I do not know"),
+        (with_edit(lambda c: body(c).update(dammage=3)), "“dammage”, which I do not know"),
+        (with_edit(lambda c: c["characters"][0].update(called=[{"token": 0}])), "no resist"),
         (with_edit(lambda c: c.update(clock=[])), "$.clock must be named values"),
         (with_edit(lambda c: c.pop("clock")), "lacks “clock”"),
         (lambda file: file.decode().encode("utf-16"), "UTF-8"),
@@ -187,3 +190,38 @@ async def test_a_campaign_that_cannot_be_read_can_be_deleted_or_replaced(table, 
     else:
         await import_(table.gm, file)
         assert table.state() == before
+
+
+async def test_calls_cover_names_a_fight_and_the_style_come_through(table):
+    await table.gm("homebrew copy", poison="ale", name="Grog")
+    await table.gm("campaign settings", style="play-by-post")
+    await table.gm("poison apply", poison="grog", target=table.fred, known_as="Marsh fever")
+    await table.gm("clock round")
+    await table.gm("call", resist="magic", characters="Fred", modifier=-20)
+    file, other = await exported(table.gm), Server(table, "Elsewhere")
+    posts = len(table.posts())
+
+    await import_(other.gm, file)
+    assert "play-by-post" in await other.fred("campaign settings")
+    assert "Grog" not in other.transcript() + (await other.fred("poison list")).text
+    assert "needed 30" in await other.gm("resist magic", character="Fred")
+    assert "Round 3" in await other.gm.press("Next round")
+    await other.gm("poison reveal")
+    assert "Grog" in await other.fred("history") and "Grog" in await other.fred("poison list")
+    assert len(table.posts()) == posts
+
+
+async def test_the_board_outlives_an_import_and_goes_with_its_campaign(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    file = await exported(table.gm)
+    await table.gm("poison cure")
+    await table.gm("board")
+    await table.wait(seconds=10)
+    board = next(post for post in table.posts() if post.stored.pinned)
+    assert "Snake Bite" not in board
+
+    await import_(table.gm, file)
+    await table.wait(seconds=10)
+    assert "Snake Bite" in board
+    await table.gm.press("Delete", await table.gm("campaign delete"))
+    assert board.stored.id not in [post.stored.id for post in table.posts()]

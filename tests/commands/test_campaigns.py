@@ -136,3 +136,23 @@ async def test_an_outage_is_no_removal(table):
     table.env.backend.emit("GUILD_DELETE", {"id": str(table.guild.id), "unavailable": True})
     await table.wait(days=60)
     assert table.state()["characters"]
+
+
+async def test_a_style_sets_the_wait_unless_one_is_given_with_it(table):
+    assert "1 day" in await table.gm("campaign settings", style="play-by-post")
+    shown = await table.gm("campaign settings", style="live", wait="3 minutes")
+    assert "Style: live" in shown and "3 minutes" in shown
+    assert (await table.fred("campaign settings", style="always-on")).refused
+
+
+async def test_a_moved_character_keeps_their_call_and_their_cover_name(table):
+    keep = table.guild.create_text_channel("keep")
+    gm, fred = table.gm.at(keep), table.fred.at(keep)
+    await gm("clock advance", time="3 days")
+    await gm("poison apply", poison="snakebite", target=table.fred, known_as="Fever")
+    await gm("call", resist="magic", characters="Fred", modifier=-20)
+    await gm.press("Move 1 character", await gm("campaign create"))
+    assert "needed 30" in await fred("resist magic")
+    await fred("resist poison")
+    assert "Snake Bite" not in table.transcript(keep) + (await fred("history")).text
+    assert "Fever (Snake Bite)" in await gm("history")

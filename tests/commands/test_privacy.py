@@ -48,8 +48,40 @@ async def test_the_file_is_in_a_players_words_and_holds_no_secret(table):
     assert (aldric["name"], aldric["former names"]) == ("Aldric", ["Fred"])
     assert aldric["resists"]["Poison"] == 80 and aldric["poisonings"][0]["poison"] == "Snake Bite"
     assert any("99" in step["what happened"] and step["by"] == "you" for step in mine["history"])
-    assert grog["name"] == "Grog" and "01:00" in str(mine["quiet hours"])
+    assert grog["Name"] == "Grog" and "01:00" in str(mine["quiet hours"])
     assert "_" not in text and "Morphine" not in text and str(table.gm.id) not in text
+
+
+async def test_the_file_has_a_poison_under_its_cover_name_until_the_reveal(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred, known_as="Fever")
+    await table.fred("resist poison", roll=99)
+    text = await my_data(table.fred)
+    assert "Fever" in text and "Snake" not in text and "of 20" not in text
+    await table.gm("poison reveal")
+    assert "Snake Bite" in json.loads(await my_data(table.fred))["history"][0]["what happened"]
+
+
+async def test_a_character_who_was_handed_on_stays_without_their_first_player(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    await table.fred("resist poison", roll=99)
+    await table.gm("character give", character="Fred", player=table.mira)
+    await table.mira("character rename", name="Bryn")
+    await erase(table.fred)
+    assert not traces(table, table.fred.id, "Fred")
+    assert table.poisoning("Bryn").rolled == 1 and "99" in await table.mira("history")
+
+
+async def test_erasure_reaches_calls_remedies_and_reveals(table):
+    await table.fred("character create", name="Osric")
+    await table.gm("poison apply", poison="ale", target=table.mira)
+    await table.gm("call", resist="magic", characters="party", reason="Osric's spell")
+    request = await table.mira("poison treat", remedy="Osric's tea")
+    await table.fred("poison treat", remedy="Water", character="Mira")
+    await table.gm("poison cure", character="Mira", reason="Osric helped")
+    await erase(table.fred)
+    assert not traces(table, table.fred.id, "Osric") and not request.buttons
+    await table.mira.press("Roll")
+    assert len(table.dice.rolled) == 1
 
 
 async def test_erasure_reaches_notices_and_what_the_gm_wrote_about_any_of_their_names(table):
@@ -106,7 +138,7 @@ async def test_a_gms_id_goes_from_their_rulings_secrets_and_homebrew(table):
 
 
 async def test_erasure_reaches_the_sentences_of_format_1(table):
-    await replay.open_full(table, 60)
+    await replay.open_dump(table, "database-1-full.sql", 60)
     assert ("history", "Freddy") in traces(table, "Freddy")
     await erase(table.fred)
     await erase(table.mira)
@@ -116,6 +148,7 @@ async def test_erasure_reaches_the_sentences_of_format_1(table):
 
 FREDS_NAMES = ("Fred", "Osric", "Wendel")
 FREDS = st.sampled_from(FREDS_NAMES)
+FREDS_OWN = st.just("Fred's brew")
 about_fred = st.one_of(
     command("fred", "character create", name=FREDS),
     command("fred", "character rename", name=FREDS),
@@ -123,6 +156,9 @@ about_fred = st.one_of(
     command("gm", "character penalty", character=st.just("Guard"), text=st.just("Fears Fred")),
     command("gm", "poison adjust", modifier=st.just(5), reason=st.just("fred's tea")),
     command("fred", "poison dose", poison=st.just("ale"), characters=st.just("Guard")),
+    command("gm", "call", resist=st.just("stun"), characters=st.just("party"), reason=FREDS_OWN),
+    command("mira", "poison treat", remedy=FREDS_OWN),
+    command("gm", "character give", character=FREDS),
     st.sampled_from(["undo", "delete", "import", "make a GM", "wait"]),
 )
 

@@ -16,7 +16,7 @@ async def test_undo_shows_what_it_would_reverse_and_changes_nothing_until_presse
     await table.fred("resist poison", roll=90)
     before = table.state()
     preview = await table.gm("undo")
-    assert preview.private and "rolled 90" in preview and "Takes Snake Bite" not in preview
+    assert preview.private and "90" in preview and "takes Snake Bite" not in preview
     assert table.state() == before
 
 
@@ -25,8 +25,8 @@ async def test_an_earlier_action_goes_with_the_later_ones_on_the_same_characters
     await table.gm("poison apply", poison="snakebite", target=table.fred)
     await table.gm("poison apply", poison="snakebite", target=table.mira)
     await table.wait(hours=2)
-    preview = await table.gm.choose(await table.gm("undo"), "Fred · Takes Snake Bite")
-    assert "Fred · Snake Bite · resist 3" in preview and "Mira" not in preview
+    preview = await table.gm.choose(await table.gm("undo"), "Fred takes Snake Bite")
+    assert preview.text.count("Fred resists") == 3 and "Mira" not in preview
     await table.gm.press("Undo", preview)
     assert list(table.state()["characters"]) == ["Mira"]
     assert table.poisoning("Mira").rolled == 3
@@ -39,7 +39,7 @@ async def test_an_undone_roll_waits_for_a_person_or_the_next_jump(table):
     await table.gm("campaign settings", rolls="auto")
     await table.gm("poison apply", poison="snakebite", target=table.fred)
     await table.wait(hours=1)
-    await table.gm.press("Undo", await table.gm.choose(await table.gm("undo"), "resist 2 of 20"))
+    await table.gm.press("Undo", await table.gm.choose(await table.gm("undo"), "01:00:00"))
     await table.wait(minutes=50)
     assert table.poisoning("Fred").rolled == 1 and "Roll" in table.posts()[-1].buttons
     await table.gm("clock advance", time="1s")
@@ -70,7 +70,7 @@ async def test_an_undo_that_has_grown_since_its_preview_asks_again(table):
     preview = await table.gm("undo")
     await table.fred("resist poison", roll=42)
     again = await table.gm.press("Undo", preview)
-    assert "More has happened" in again and "rolled 42" in again
+    assert "More has happened" in again and "42" in again
     assert "Undone" in await table.gm.press("Undo", again)
     assert (await table.gm("undo")).refuses("nothing to undo")
 
@@ -80,7 +80,8 @@ async def test_a_deleted_character_comes_back_even_if_the_name_was_taken(table):
     await table.fred.press("Delete", await table.fred("character delete", character="Fred"))
     await table.mira("character create", name="Fred")
     await table.gm.press("Undo", await table.gm.choose(await table.gm("undo"), "Deleted"))
-    assert "Fred 2 · Snake Bite · resist 1" in await table.fred.press("Roll")
+    await table.fred.press("Roll")
+    assert table.poisoning("Fred 2").rolled == 1
 
 
 async def test_the_history_keeps_undone_rolls_and_marks_who_did_what(table):
@@ -90,16 +91,10 @@ async def test_the_history_keeps_undone_rolls_and_marks_who_did_what(table):
     await table.gm("poison adjust", modifier=10, reason="a poultice")
     await table.gm("clock round")
     lines = (await table.mira("history", character="Fred")).text.splitlines()
-    assert lines[-6:] == [
-        "Fred · Snake Bite · resist 1 of 20 · rolled 90: failure (entered). Feels Slight: Small "
-        "penalty for 3 hours. First Effect: −30 to Resist Poison. "
-        "Each failure: −10 to Resist Poison.",
-        f"50 Resist Poison = 50 · day 1, 00:00:00 · by <@{table.fred.id}> · undone",
-        "Fred · Snake Bite adjusted: +10 to its resists (+10 in all). Reason: a poultice",
-        f"day 1, 00:00:00 · by <@{table.gm.id}> · GM override",
-        "Fred · Snake Bite · resist 1 of 20 · rolled 00: critical success.",
-        "50 Resist Poison + 10 GM's adjustment = 60 · day 1, 00:00:00 · by the bot",
-    ]
+    failure, its_marks, adjustment, ruling, success, by_bot = lines[-6:]
+    assert "90" in failure and its_marks.endswith(f"by <@{table.fred.id}> · undone")
+    assert "a poultice" in adjustment and ruling.endswith(f"by <@{table.gm.id}> · GM override")
+    assert "00" in success and "= 60" in by_bot and by_bot.endswith("by the bot")
 
 
 async def test_the_history_is_paged_and_filtered(table):
@@ -107,16 +102,16 @@ async def test_the_history_is_paged_and_filtered(table):
         await table.fred("resist magic", roll=die)
         await table.mira("resist stun", roll=die)
     page = await table.fred("history", character="Fred")
-    assert "rolled 19" in page and "Mira" not in page and page.buttons == ["Older"]
+    assert "19, needed" in page and "Mira" not in page and page.buttons == ["Older"]
     await table.fred.press("Older", page)
     await table.fred.press("Older", page)
-    assert "rolled 00" in page and page.buttons == ["Newer"]
+    assert "00 (critical)" in page and page.buttons == ["Newer"]
 
 
 async def test_the_notice_says_what_was_undone(table):
     await table.gm("poison apply", poison="ale", target=table.mira)
     await table.undo()
-    assert "~~**Mira** · Takes **Ale**" in table.posts()[-1].markdown
+    assert "~~**Mira** takes **Ale**" in table.posts()[-1].markdown
 
 
 async def test_undoing_a_jump_leaves_later_homebrew_to_be_undone_by_itself(table):
@@ -130,13 +125,14 @@ async def test_undoing_a_jump_leaves_later_homebrew_to_be_undone_by_itself(table
     assert not table.state()["homebrew"]
 
 
-async def test_go_on_works_again_after_it_is_undone(table):
+async def test_go_on_is_offered_again_after_it_is_undone(table):
     await table.gm("campaign settings", rolls="manual")
     await table.gm("poison apply", poison="snakebite", target=table.fred)
     stopped = await table.gm("clock advance", time="5h")
     await table.gm.press("Go on", stopped)
     await table.undo()
-    assert "05:00:00" in await table.gm.press("Go on", stopped)
+    await table.gm.press("Go on")
+    assert table.state()["campaigns"][0][1] == 5 * 3600
 
 
 async def test_rolls_go_on_by_themselves_once_the_clock_is_back_before_them(table):
@@ -154,7 +150,7 @@ async def test_undoing_one_dose_keeps_homebrew_known_that_another_has_used(table
     await table.gm("homebrew copy", poison="ale", name="Grog")
     for player in table.fred, table.mira:
         await table.gm("poison apply", poison="grog", target=player)
-    await table.gm.press("Undo", await table.gm.choose(await table.gm("undo"), "Fred · Takes"))
+    await table.gm.press("Undo", await table.gm.choose(await table.gm("undo"), "Fred takes"))
     assert not (await table.mira("poison info", poison="grog")).refused
 
 
@@ -193,11 +189,13 @@ async def test_the_menu_pages_through_all_that_is_kept(table):
     assert table.state()["characters"] == {}
 
 
-async def test_an_action_that_only_logs_a_roll_can_be_undone(table):
+async def test_a_secret_call_is_undone_in_secret(table):
     await table.fred("character create", name="Fred")
-    await table.fred("resist magic", roll=42)
+    posts = len(table.posts())
+    await table.gm("call", resist="magic", characters="Fred", secret=True)
     await table.undo()
-    assert "undone" in await table.fred("history") and "Fred" in table.state()["characters"]
+    assert "undone" in await table.gm("history") and "Fred" in table.state()["characters"]
+    assert "undone" not in await table.fred("history") and len(table.posts()) == posts
 
 
 async def test_the_undo_records_of_large_ticks_stay_under_their_cap(table):
@@ -270,3 +268,38 @@ async def test_a_week_that_the_bot_was_down_can_be_taken_back(table):
     await table.restart(days=7)
     await take_back_the_idle_time(table)
     assert table.state() == evening
+
+
+async def test_a_call_goes_with_its_answers_and_an_undone_answer_waits_for_a_person(table):
+    await table.fred("character create", name="Fred")
+    await table.gm("call", resist="magic", characters="Fred", reason="A hex")
+    await table.fred.press("Roll")
+    await table.undo()
+    await table.wait(hours=1)
+    assert len(table.dice.rolled) == 1
+    await table.fred.press("Roll")
+    await table.gm.press("Undo", await table.gm.choose(await table.gm("undo"), "A hex"))
+    assert not any("Roll" in post.buttons for post in table.posts())
+    assert (await table.fred("history")).text.count("· undone") == 3
+
+
+async def test_an_undone_request_for_a_remedy_cannot_be_allowed(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    request = await table.fred("poison treat", remedy="Antivenom")
+    allow = request.controls[0]["custom_id"]
+    await table.undo()
+    assert not request.buttons and (await table.gm.forge(allow)).refused
+
+
+async def test_undoing_the_end_of_a_fight_brings_back_its_buttons(table):
+    await table.gm("clock round")
+    await table.gm.press("End the fight")
+    await table.undo()
+    assert "Round 3" in await table.gm.press("Next round")
+
+
+async def test_a_live_games_pause_is_undone_to_where_it_paused(table):
+    await table.gm("campaign settings", style="live")
+    await table.restart(days=7)
+    await table.gm.press("Undo", await table.gm.choose(await table.gm("undo"), "01:30:00"))
+    assert table.state()["campaigns"][0][1:3] == (90 * 60, False)

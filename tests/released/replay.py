@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -9,31 +10,56 @@ from pathlib import Path
 RELEASED = Path(__file__).parent
 
 
-def restore(dump, path):
+# The ids in every released file: those that tests/table.py gave when format 1 was frozen.
+IDS = {
+    "guild": 1456074443980800012,
+    "table": 1456074443980800015,
+    "managers": 1456074443980800016,
+    "gm": 1456074443980800017,
+    "fred": 1456074443980800018,
+    "mira": 1456074443980800019,
+    "keep": 1456074443980800020,
+    "tower": 1456074443980800021,
+    "screen": 1456074443980800022,
+}
+
+
+def ids_at(table, channels):
+    seated = {name: getattr(table, name) for name in ("guild", "managers", "gm", "fred", "mira")}
+    return {name: each.id for name, each in (seated | {"table": table.channel} | channels).items()}
+
+
+def with_ids(text, old, new):
+    swaps = {str(old[name]): str(new[name]) for name in old.keys() & new.keys()}
+    return re.sub(r"\d{19}", lambda found: swaps.get(found[0], found[0]), text)
+
+
+def restore(dump, path, ids=IDS):
     with closing(sqlite3.connect(path)) as db:
-        db.executescript("PRAGMA synchronous = OFF;" + dump.read_text("utf-8"))
+        db.executescript("PRAGMA synchronous = OFF;" + with_ids(dump.read_text("utf-8"), IDS, ids))
     return path
 
 
 async def make_channels(table):
-    """Those of database-1-full.sql. Made first and in this order, they get the same ids."""
     await table.env.settle()
     made = {name: table.guild.create_text_channel(name) for name in ("keep", "tower", "screen")}
     await table.env.settle()
     return made | {"table": table.channel}
 
 
-async def open_full(table, seconds):
-    """Start the bot on database-1-full.sql, which was frozen `seconds` after the table began."""
+async def open_dump(table, name, seconds=0):
+    """Start the bot on a database that was frozen `seconds` after its table began."""
     channels = await make_channels(table)
-    table.path = restore(RELEASED / "database-1-full.sql", table.path.with_name("full.sqlite3"))
+    path = table.path.with_name("released.sqlite3")
+    table.path = restore(RELEASED / name, path, ids_at(table, channels))
     await table.restart(seconds=seconds)
     await table.env.settle()
     return channels
 
 
-async def import_export(table, export):
-    preview = await table.gm("campaign import", file=(export.name, export.read_bytes()))
+async def import_export(table, name):
+    content = with_ids((RELEASED / name).read_text("utf-8"), IDS, ids_at(table, {}))
+    preview = await table.gm("campaign import", file=(name, content.encode()))
     await table.gm.press("Import", preview)
 
 

@@ -8,7 +8,13 @@ from bot.engine.basics import plural
 from bot.game.actions import archive, campaigns
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.store.records import Campaign, Mode
+from bot.store.records import Style as PlayStyle
 
+_STYLES = {
+    PlayStyle.ALWAYS_ON: "the clock runs day and night",
+    PlayStyle.LIVE: "the clock pauses when nobody has played for 90 minutes",
+    PlayStyle.PLAY_BY_POST: "one press makes all of a player's overdue rolls",
+}
 _MODES = {
     Mode.ASK: "players are asked, and the bot rolls after the wait",
     Mode.AUTO: "the bot rolls",
@@ -38,6 +44,7 @@ def settings(unit: UnitOfWork) -> Card:
     own = campaign.settings
     said = [
         bold(_name(campaign)),
+        f"Style: **{own.style}** ({_STYLES[own.style]})",
         f"Rolls: **{own.rolls}** ({_MODES[own.rolls]})",
         f"Wait for a player: **{span.spell(own.wait)}** of real time",
         f"A round: **{span.spell(own.round_length)}**",

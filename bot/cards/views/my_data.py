@@ -62,9 +62,8 @@ def _poisoning(poisoning: Poisoning) -> Section:
     return {
         "poison": poisoning.poison.name,
         "level": "lasting effect" if poisoning.is_lasting else poisoning.course.level.label,
-        "servings": poisoning.servings,
         "resists made": poisoning.rolled,
-    }
+    } | ({} if poisoning.cover else {"servings": poisoning.servings})
 
 
 def _step(entry: Entry, place: InCampaign, user: int) -> Section:
@@ -77,7 +76,4 @@ def _step(entry: Entry, place: InCampaign, user: int) -> Section:
 
 
 def _poison(poison: Poison) -> Section:
-    return {
-        path.replace("_", " ").replace(".", ": "): value
-        for path, value in fields.flatten(poison).items()
-    }
+    return {fields.label(path): value for path, value in fields.flatten(poison).items()}

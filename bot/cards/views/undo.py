@@ -6,7 +6,7 @@ from bot.cards.kit import text
 from bot.cards.kit.card import Button, Card, Menu, Panel, Row, Style, page_buttons
 from bot.cards.kit.control import Control
 from bot.cards.posts import entries
-from bot.engine import span
+from bot.engine import names, span
 from bot.engine.basics import Refusal, plural
 from bot.game.actions import undo_plan
 from bot.game.actions.clock import reading
@@ -21,6 +21,7 @@ GROWN = "More has happened. This would now be undone"
 _STEPS_SHOWN = 7
 _ACTIONS_SHOWN = 12
 _PAGE = 24  # A menu holds 25, and one is for the idle stretch.
+_LONGEST_LABEL = 75
 _STRETCH = "idle-"
 
 
@@ -107,6 +108,12 @@ def _characters(unit: UnitOfWork, plan: Plan) -> list[str]:
     ]
 
 
+def _label(entry: Entry) -> str:
+    """With the game time, since many rolls read alike."""
+    what = names.shorten(text.plain(entries.line(entry, terse=True)), _LONGEST_LABEL)
+    return text.dotted(what, reading(entry.at))
+
+
 def _menu(unit: UnitOfWork, shown: Choice, stretch: Stretch | None, page: int) -> list[Row]:
     def turn(number: int) -> PreviewUndo:
         return PreviewUndo(unit.campaign.id, int(shown.whole_stretch), number, shown.action)
@@ -118,7 +125,7 @@ def _menu(unit: UnitOfWork, shown: Choice, stretch: Stretch | None, page: int) -
         options[f"{_STRETCH}{stretch.first}"] = f"Take back {_idle_time(unit, stretch)}"
     for number, entry in found[:_PAGE]:
         if Choice(number) != shown:
-            options[str(number)] = text.plain(entries.line(entry, terse=True))
+            options[str(number)] = _label(entry)
     return [
         Menu("Or go back to another action", turn(page), options),
         page_buttons(page, turn, more=len(found) > _PAGE, back="Newer", on="Older"),

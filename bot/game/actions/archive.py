@@ -8,15 +8,15 @@ from msgspec.structs import replace
 from bot.engine import names
 from bot.engine.basics import Record, Refusal
 from bot.engine.events import Exposed
-from bot.game.actions import archive_checks, archive_file, campaigns
+from bot.game.actions import archive_checks, archive_file, campaigns, clock
 from bot.game.actions.archive_file import Archive, UsedHomebrew
 from bot.game.core import access, limits, visibility
 from bot.game.core.drafts import Drafts
 from bot.game.core.output import Report
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.poisons import catalogue, files
+from bot.store import boards, drafts, history, homebrew
 from bot.store import campaigns as stored_campaigns
-from bot.store import drafts, history, homebrew
 from bot.store.entries import Entry
 from bot.store.homebrew import Homebrew
 from bot.store.records import Campaign, Character, Place, Player, Track
@@ -57,8 +57,9 @@ def export(unit: UnitOfWork) -> Archive:
         [
             UsedHomebrew(own.poison, own.known)
             for own in homebrew.of_guild(unit.db, campaign.guild)
-            if names.key(own.poison.name) in used
+            if not used.isdisjoint(map(names.key, (own.poison.name, *own.poison.former_names)))
         ],
+        campaign.fight,
     )
 
 
@@ -71,10 +72,11 @@ def _renumbered(entry: Entry, ids: dict[int, int]) -> Entry:
 def _poisons_named(characters: list[Character], entries: list[Entry]) -> Iterator[str]:
     for character in characters:
         yield from character.sheet.tolerances
+        yield from (each.poison for each in character.covers)
         for track in character.tracks.values():
             yield track.poison
             yield from track.body.last_felt
-            yield from (each.poison.name for each in track.body.poisonings)
+            yield from (each.real_name for each in track.body.poisonings)
     for entry in entries:
         yield from (event.poison for event in entry.events if isinstance(event, Exposed))
 
@@ -129,7 +131,7 @@ def import_draft(unit: UnitOfWork, token: int, channels: Container[int]) -> Arch
     if archive.mithridate_campaign < archive_file.FORMAT:  # An older release let it in.
         archive_checks.check(archive)
         archive = archive_file.upgraded(archive)
-    campaigns.delete(unit)
+    board = campaigns.delete(unit)
     is_ours = archive.gm_channel in channels or not archive.gm_channel
     campaign = Campaign(
         0,
@@ -142,15 +144,21 @@ def import_draft(unit: UnitOfWork, token: int, channels: Container[int]) -> Arch
         gm_channel=archive.gm_channel if is_ours else old.gm_channel,
         last_gm=unit.actor.id,
         players=archive.players,
+        fight=archive.fight if archive.clock.paused else None,
+        style_offered=True,
     )
     new = unit.other(stored_campaigns.add(unit.db, campaign))
     new.make_permanent()
+    if board:
+        boards.put(unit.db, board._replace(campaign=new.campaign.id, check_at=unit.now_ms))
+        new.output.wake_board(unit.now_ms)
     _add_homebrew(new, archive)
     ids = {each.id: _add_character(new, each, channels) for each in archive.characters}
     entries = [_renumbered(entry, ids) for entry in archive.history[-limits.HISTORY :]]
     history.append(unit.db, new.campaign.id, 0, entries)
     said = "This campaign has been replaced by an imported one. Its earlier buttons no longer work."
-    new.note(said, Report(override=True, logged=False))
+    offers = clock.paused_offers(new) if archive.clock.paused else ()
+    new.note(said, Report(override=True, offers=offers, first=True, logged=False))
     return archive
 
 
@@ -175,4 +183,5 @@ def _add_character(unit: UnitOfWork, character: Character, channels: Container[i
         return replace(track, places=places, gm_id=track.gm_id and unit.actor.id)
 
     moved = campaigns.for_another_campaign(character, 0).with_each_track(in_this_server)
-    return unit.characters.add(moved).id
+    called = tuple(replace(ask, place=here(ask.place)) for ask in moved.called)
+    return campaigns.bring_in(unit, replace(moved, called=called))

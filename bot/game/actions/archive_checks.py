@@ -2,11 +2,13 @@
 
 from collections import Counter
 
+from msgspec.structs import replace
+
 from bot.engine import names, span, targets
 from bot.engine.basics import Refusal, within
 from bot.engine.body import Body, Victim
-from bot.engine.poison import Poison
-from bot.engine.roll import RollKind
+from bot.engine.poison import Lasting, Poison
+from bot.engine.roll import ANSWERED_BY, RollKind
 from bot.game.actions.archive_file import Archive
 from bot.game.core import limits, quiet_hours
 from bot.poisons import fields, files
@@ -22,6 +24,11 @@ _TIERS = 3000  # Each failure can leave one standing, for a week at most.
 def check(archive: Archive) -> None:
     _check_campaign(archive)
     _check_roster(archive.characters)
+    bodies = (track.body for each in archive.characters for track in each.tracks.values())
+    # A GM can adjust a running poison's lasting effect beyond what the format takes.
+    running = {replace(p.poison, lasting=Lasting()) for body in bodies for p in body.poisonings}
+    for poison in running:
+        _check_poison(poison)
     for character in archive.characters:
         try:
             _check_character(character, archive)
@@ -29,7 +36,7 @@ def check(archive: Archive) -> None:
             raise Refusal(f"{character.name} cannot be imported. {refusal}") from None
     within("The amount of homebrew", len(archive.homebrew), 0, files.MOST_POISONS)
     for each in archive.homebrew:
-        fields.build(fields.flatten(each.poison))
+        _check_poison(each.poison)
     _check_distinct("homebrew poisons", [each.poison.name for each in archive.homebrew])
 
 
@@ -40,7 +47,7 @@ def _check_campaign(archive: Archive) -> None:
     within("The number of players", len(archive.players), 0, 10 * limits.CHARACTERS)
     within("The history's length", len(archive.history), 0, 2 * limits.HISTORY)
     for player in archive.players.values():
-        if player.quiet and quiet_hours.zone(player.quiet.zone) != player.quiet.zone:
+        if player.quiet and not quiet_hours.is_zone(player.quiet.zone):
             raise Refusal(f"That file misspells the time zone {player.quiet.zone}.")
     if not all(entry.events for entry in archive.history):
         raise Refusal("A step of that file's history is empty.")
@@ -71,6 +78,11 @@ def _check_character(character: Character, archive: Archive) -> None:
     within("The number of tolerances", len(sheet.tolerances), 0, limits.TOLERANCES)
     within("The number of former names", len(character.former_names), 0, limits.FORMER_NAMES)
     within("The number of secret poisonings", len(character.secrets), 0, limits.POISONINGS)
+    within("The number of cover names", len(character.covers), 0, limits.COVERS)
+    within("The number of unanswered calls", len(character.called), 0, limits.CALLED)
+    for roll in (ask.roll for ask in character.called):
+        if not (roll and roll.plain and ANSWERED_BY[roll.kind] is roll.kind):
+            raise Refusal("An unanswered call is for no resist.")
     if character.open.poison or not all(_is_filed(*each) for each in character.secrets.items()):
         raise Refusal("A secret poisoning is damaged.")
     for tag, track in character.tracks.items():
@@ -102,7 +114,6 @@ def _check_body(body: Body, now: int) -> None:
         raise Refusal("Only a failed Resist Death leaves a character dying.")
     _check_distinct("poisonings", [each.poison.name for each in body.poisonings])
     for each in body.poisonings:
-        _check_poison(each.poison)
         if each.course.level > each.poison.max_effect:
             raise Refusal(f"The level of {each.poison.name} is above its Max Effect.")
     times = [each.due for each in body.poisonings]
@@ -114,8 +125,4 @@ def _check_body(body: Body, now: int) -> None:
 
 
 def _check_poison(poison: Poison) -> None:
-    """Not as homebrew is: a GM can adjust a running poison beyond what the format takes."""
-    if names.clean("A poison's name", poison.name, names.LONGEST_NAME) == "":
-        raise Refusal("A poison's name cannot be blank.")
-    if poison.immediate_effect > poison.max_effect:
-        raise Refusal(f"The Immediate Effect of {poison.name} is above its Max Effect.")
+    fields.build(fields.flatten(poison), word=fields.label)

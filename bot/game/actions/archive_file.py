@@ -13,7 +13,7 @@ from bot.game.core import limits
 from bot.store import upgrades
 from bot.store.clock import Clock
 from bot.store.entries import Entry
-from bot.store.records import Character, Id, Player, Settings
+from bot.store.records import Character, Fight, Id, Player, Settings
 
 FORMAT = 2
 LARGEST_FILE = 8_000_000  # Discord takes 10 MB. A larger export is packed with gzip.
@@ -60,6 +60,7 @@ class Archive(_Header, frozen=True, forbid_unknown_fields=True):
     characters: list[Character]
     history: list[Entry]
     homebrew: list[UsedHomebrew] = []
+    fight: Fight | None = None
 
 
 def write(archive: Archive) -> tuple[str, bytes]:

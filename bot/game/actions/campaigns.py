@@ -6,14 +6,26 @@ from msgspec.structs import replace
 
 from bot.engine import condition, names, span
 from bot.engine.basics import Record, Refusal, within
-from bot.game.core import access, limits, roster
+from bot.game.actions import styles
+from bot.game.core import access, asks, limits, roster
 from bot.game.core.output import Report
 from bot.game.core.people import Actor
+from bot.game.core.track_ref import TrackRef
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.game.delivery import outcomes
-from bot.store import campaigns, history
+from bot.store import boards, campaigns, history
+from bot.store.boards import Board
 from bot.store.clock import Clock
-from bot.store.records import LONGEST_ROUND, LONGEST_WAIT, Campaign, Character, Mode, Track
+from bot.store.records import (
+    LONGEST_ROUND,
+    LONGEST_WAIT,
+    Ask,
+    Campaign,
+    Character,
+    Mode,
+    Style,
+    Track,
+)
 from bot.store.upgrades import HIDDEN_CHANNEL
 
 
@@ -26,6 +38,7 @@ class GmChannel(Record, frozen=True, kw_only=True):
 class Changes(Record, frozen=True, kw_only=True):
     """None leaves a setting as it is."""
 
+    style: Style | None = None
     rolls: Mode | None = None
     wait: str | None = None
     round_length: str | None = None
@@ -39,6 +52,8 @@ def change_settings(unit: UnitOfWork, changes: Changes) -> None:
     if changes == Changes():
         return
     access.require_gm(unit, "change the settings")
+    if changes.style:  # First, since it sets defaults that the other options can change.
+        styles.choose(unit, changes.style)
     values = {
         "rolls": changes.rolls,
         "wait": _seconds("The wait", changes.wait, LONGEST_WAIT),
@@ -167,9 +182,7 @@ def move_characters(unit: UnitOfWork) -> list[str]:
         # An undo there would bring back a twin.
         history.forget_up_to(unit.db, other.campaign.id, other.campaign.actions)
         name = roster.free_name(unit.characters.roster(), character.name)
-        unit.characters.add(
-            for_another_campaign(replace(character, name=name), unit.now - other.now)
-        )
+        bring_in(unit, for_another_campaign(replace(character, name=name), unit.now - other.now))
     return [character.name for _, character in moving]
 
 
@@ -181,7 +194,24 @@ def for_another_campaign(character: Character, seconds: int) -> Character:
         undone = None if track.undone_until is None else track.undone_until + seconds
         return replace(track, body=body, ask=None, offers={}, undone_until=undone)
 
-    return replace(character.with_each_track(moved), held_until=None)
+    def unasked(ask: Ask) -> Ask:
+        roll = ask.roll and replace(ask.roll, at=ask.roll.at + seconds)
+        # The wait starts again, so all that matters of a deadline is that there is one.
+        return replace(ask, token=0, roll=roll, deadline=ask.deadline and 1, remind_at=None)
+
+    return replace(
+        character.with_each_track(moved),
+        held_until=None,
+        called=tuple(map(unasked, character.called)),
+        covers=tuple(replace(each, since=each.since + seconds) for each in character.covers),
+    )
+
+
+def bring_in(unit: UnitOfWork, character: Character) -> int:
+    """Add one from `for_another_campaign`. Returns their id here."""
+    id = unit.characters.add(character).id
+    asks.reopen(TrackRef(unit, id), (), rolled=False)
+    return id
 
 
 def check_delete(unit: UnitOfWork) -> UnitOfWork:
@@ -189,6 +219,9 @@ def check_delete(unit: UnitOfWork) -> UnitOfWork:
     return unit
 
 
-def delete(unit: UnitOfWork) -> None:
+def delete(unit: UnitOfWork) -> Board | None:
+    """Returns its board, whose message is still up."""
     check_delete(unit)
+    board = boards.get(unit.db, unit.campaign.id)
     unit.delete_campaign()
+    return board

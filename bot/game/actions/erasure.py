@@ -16,7 +16,7 @@ from bot.store import characters, drafts, history, homebrew, outbox
 from bot.store.entries import Entry, Named
 from bot.store.history import Action
 from bot.store.notices import Renamed
-from bot.store.records import Character
+from bot.store.records import Character, Offer, OfferKind
 
 
 @dataclass(frozen=True)
@@ -162,3 +162,4 @@ def _erase_drafts(unit: UnitOfWork, eraser: _Eraser, all_names: set[str]) -> Non
             drafts.rewrite(unit.db, draft.token, scrubbed)
         elif draft.person == user or eraser.scrubber.is_mentioned_in(draft.doc):
             drafts.delete(unit.db, draft.token)
+            unit.output.withdraw(Offer(OfferKind(draft.purpose), draft.token))

@@ -83,6 +83,8 @@ class Scrubber:
             return tuple(each for each in value if names.key(each) not in self._keys)
         if value and _types(record)[name] in (Text, Text | None):
             return self._text(value, _LONGEST_TEXT)
+        if _types(record)[name] == tuple[Text, ...]:
+            return tuple(self._text(each, _LONGEST_TEXT) for each in value)
         return self._value(value)
 
     def _text(self, text: str, longest: int) -> str:

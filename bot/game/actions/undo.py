@@ -4,7 +4,7 @@ from msgspec import Raw, json
 from msgspec.structs import replace
 
 from bot.engine.basics import Refusal
-from bot.game.actions import homebrew
+from bot.game.actions import clock, homebrew
 from bot.game.actions.undo_plan import Plan, taken_back, with_secrets_of
 from bot.game.core import asks, roster
 from bot.game.core.output import PendingEntry, Report
@@ -15,7 +15,7 @@ from bot.store import homebrew as stored_homebrew
 from bot.store.entries import EVERYONE, Named
 from bot.store.history import Action
 from bot.store.notices import Undone
-from bot.store.records import OPEN, Character
+from bot.store.records import OPEN, Character, Offer
 
 _NAMED = 3  # Steps that the notice spells out.
 
@@ -127,6 +127,13 @@ def _restore_homebrew(unit: UnitOfWork, action: Action) -> None:
             unit.put_homebrew(tag, before)
 
 
+def _clock_offers(unit: UnitOfWork) -> tuple[Offer, ...]:
+    """The buttons that the clock had then. Those on the earlier messages were spent."""
+    campaign = unit.campaign
+    go_on = (Offer(clock.GO_ON, campaign.jump.token),) if campaign.jump else ()
+    return go_on + (clock.paused_offers(unit) if campaign.clock.paused else ())
+
+
 def _announce(unit: UnitOfWork, planned: Plan) -> None:
     """The notice counts only what the players saw."""
     seen = [entry for entry in planned.entries.values() if entry.audience == EVERYONE]
@@ -138,7 +145,8 @@ def _announce(unit: UnitOfWork, planned: Plan) -> None:
         return
     about = {e.character: Named(e.character, e.name, e.owner) for e in seen if e.name}
     notice = Undone(len(seen), unit.now if planned.action.clock else None)
-    unit.tell(notice, Report(override=True), list(about.values()))
+    offers = _clock_offers(unit) if planned.action.clock else ()
+    unit.tell(notice, Report(override=True, offers=offers), list(about.values()))
     for entry in seen[:_NAMED]:
         struck = replace(entry, character=0, undone=True, offers=())
         unit.output.add(PendingEntry(struck, Report(logged=False), unit.channel))
