@@ -6,19 +6,20 @@ import json
 import logging
 import shutil
 import statistics
+import sys
 import tempfile
 from pathlib import Path
 
-from bot.tasks.pace import REQUESTS_A_SECOND
-from tests.benchmarks import commands, odds, ticks, traffic, world
+from tests.benchmarks import bystander, commands, growth, odds, ticks, traffic, world
+from tests.benchmarks.server import Server
 from tests.wire.rig import rigged
 
-MARKS = {
-    "ticks_vs_apscheduler": "5 or more",
-    "command_vs_noop": "3 or less",
-    "command_large_vs_small": "1.2 or less",
-    "odds_vs_icepool": "10 or more",
-    "memory_vs_noop": "1.5 or less",
+AT_LEAST = {"single_ticks_vs_apscheduler": 4, "odds_vs_icepool": 15}
+AT_MOST = {
+    "bystander_vs_noop": 300,
+    "command_vs_noop": 3,
+    "command_large_vs_small": 1.2,
+    "memory_vs_noop": 1.5,
 }
 
 
@@ -26,92 +27,143 @@ def ms(seconds):
     return round(seconds * 1000, 2)
 
 
-async def over_the_wire(folder, servers, quick, ratios, details):
-    crowd = range(world.FIRST_GUILD, world.FIRST_GUILD + servers)
-    async with (
-        rigged(folder / "large", limited=False) as large,
-        rigged(folder / "small", limited=False) as small,
-        rigged(folder / "noop", ["tests.benchmarks.noop"], limited=False) as noop,
-    ):
-        large.discord.crowd = noop.discord.crowd = crowd
-        small.discord.crowd = crowd[:10]
-        shutil.copy(folder / "world.sqlite3", large.bot.path)
-        world.build(small.bot.path, 10)
-        details["start-up s, large"] = round(await commands.start_up(large, "clock show"), 2)
-        details["start-up s, small"] = round(await commands.start_up(small, "clock show"), 2)
-        details["start-up s, do-nothing bot"] = round(await commands.start_up(noop, "noop"), 2)
-        await asyncio.sleep(2.5 if quick else 6)  # discord.py takes this long to call itself ready.
+class Run:
+    def __init__(self, folder, quick):
+        self.folder, self.quick, self.servers = folder, quick, 1000 if quick else 10_000
+        self.world = folder / "world.sqlite3"
+        self.due = world.build(self.world, self.servers)
+        self.crowd = range(world.FIRST_GUILD, world.FIRST_GUILD + self.servers)
+        self.ratios = {}
+        self.details = {"servers": self.servers, "poisonings": self.servers * world.POISONINGS}
 
-        times = await commands.round_trips(large, small, noop, 25 if quick else 100)
+    async def over_the_wire(self):
+        async with (
+            rigged(self.folder / "large", limited=False) as large,
+            rigged(self.folder / "small", limited=False) as small,
+            rigged(self.folder / "noop", ["tests.benchmarks.noop"], limited=False) as noop,
+        ):
+            large.discord.crowd = noop.discord.crowd = self.crowd
+            small.discord.crowd = self.crowd[:10]
+            shutil.copy(self.world, large.bot.path)
+            world.build(small.bot.path, 10)
+            self.details["ms to the first answer: large, small, do-nothing"] = [
+                ms(await commands.start_up(rig, command))
+                for rig, command in [(large, "clock show"), (small, "clock show"), (noop, "noop")]
+            ]
+            await asyncio.sleep(6)  # discord.py takes this long to call itself ready.
+            await self._commands(large, small, noop)
+            await self._memory_and_charts(large, noop)
+            await self._growth(small)
+
+    async def bystander(self):
+        async with (
+            rigged(self.folder / "shared", limited=False) as shared,
+            rigged(self.folder / "noop", ["tests.benchmarks.noop"], limited=False) as noop,
+        ):
+            await commands.start_up(shared, "clock show")
+            await commands.start_up(noop, "noop")
+            await asyncio.sleep(3)
+            nothing = await commands.do_nothing(noop, 500)
+            slowest = await bystander.slowest_answers(shared)
+        self.ratios["bystander_vs_noop"] = max(p99 for p99, _ in slowest.values()) / nothing
+        for load, (p99, uses) in slowest.items():
+            self.details[f"bystander's ms and uses beside {load}"] = [ms(p99), uses]
+        late = await bystander.latest_tick(self.folder / "budget")
+        self.details["ms that a tick is late while another server uses every request"] = ms(late)
+
+    async def _commands(self, large, small, noop):
+        times = await commands.round_trips(large, small, noop, 25 if self.quick else 100)
         ours, nothing = times["large"], times["noop"]["/noop"]
         slower = {name: seconds / times["small"][name] for name, seconds in ours.items()}
-        ratios["command_vs_noop"] = max(ours["/resist poison"], ours["/poison apply"]) / nothing
-        ratios["command_large_vs_small"] = max(slower.values())
-        ratios["memory_vs_noop"] = commands.resident(large) / commands.resident(noop)
-        details["worst of large against small"] = max(slower, key=slower.get)
-        details["resident MB, ours and do-nothing"] = [
-            commands.resident(r) >> 20 for r in (large, noop)
-        ]
-        details["ms, do-nothing command"] = ms(nothing)
-        details |= {f"ms, {name}": ms(seconds) for name, seconds in ours.items()}
+        usual = max(ours["/resist poison"], ours["/poison apply"])
+        self.ratios["command_vs_noop"] = usual / nothing
+        self.ratios["command_large_vs_small"] = max(slower.values())
+        self.details["worst of large against small"] = max(slower, key=slower.get)
+        self.details["ms, do-nothing command"] = ms(nothing)
+        self.details |= {f"ms, {name}": ms(seconds) for name, seconds in ours.items()}
 
-        await commands.growth(small, 1)  # Loads matplotlib.
-        slowest = await commands.slowest_beside_the_largest_odds(small, odds.LARGEST)
-        details["ms, slowest command beside the largest odds"] = ms(slowest)
+    async def _memory_and_charts(self, large, noop):
+        ours, theirs = commands.resident(large), commands.resident(noop)
+        self.ratios["memory_vs_noop"] = ours / theirs
+        server = Server(large.discord)
+        self.details["ms, the first chart and a later one"] = [
+            ms((await server.run("poison odds", poison="snakebite", resist_poison=resist)).seconds)
+            for resist in (90, 80)
+        ]
+        self.details["resident MB: ours, all our processes after a chart, do-nothing"] = [
+            size >> 20 for size in (ours, commands.resident(large), theirs)
+        ]
+
+    async def _growth(self, rig):
         runs = [
-            [await commands.growth(small, scale) for scale in (1, 10)]
-            for _ in range(1 if quick else 5)
+            [await growth.seconds_for_jobs(rig, scale) for scale in (1, 10)]
+            for _ in range(1 if self.quick else 5)
         ]
         for job in runs[0][0]:
             medians = [statistics.median(run[size][job] for run in runs) for size in (0, 1)]
-            details[f"ms, {job}, and ten times that"] = list(map(ms, medians))
+            self.details[f"ms, {job}, and ten times that"] = list(map(ms, medians))
 
-
-async def measure(folder, quick):
-    ratios, servers = {}, 1000 if quick else 10_000
-    details = {"servers": servers, "poisonings": servers * 10, "events": servers * world.EVENTS}
-    path = folder / "world.sqlite3"
-    due = world.build(path, servers)
-    await over_the_wire(folder, servers, quick, ratios, details)
-
-    def overdue(name, each):
-        (folder / name).mkdir(exist_ok=True)
-        world.make_due(copy := shutil.copy(path, folder / name / "game.sqlite3"), due, each)
+    def _overdue(self, each):
+        """A copy of the world in which that many of each server's poisonings are due."""
+        shutil.rmtree(self.folder / "ticking", ignore_errors=True)
+        (self.folder / "ticking").mkdir()
+        copy = shutil.copy(self.world, self.folder / "ticking" / "game.sqlite3")
+        world.make_due(copy, self.due, each)
         return copy
 
-    async with rigged(folder / "ticking", limited=False) as behind:
-        overdue("ticking", 2)
-        slowest = await commands.slowest_while_catching_up(behind)
-    details[f"ms, slowest command while {servers * 2:,} ticks catch up"] = ms(slowest)
-    shutil.rmtree(folder / "ticking")
+    async def ticks(self):
+        async with rigged(self.folder / "ticking", limited=False) as behind:
+            behind.discord.crowd = self.crowd
+            self._overdue(2)
+            slowest = await commands.slowest_while_catching_up(behind)
+        self.details[f"ms, slowest command while {self.servers * 2:,} ticks catch up"] = ms(slowest)
 
-    jobs, seconds = await ticks.apscheduler(folder / "jobs.sqlite3", 1000 if quick else 5000)
-    details["APScheduler's jobs a second"] = theirs = round(jobs / seconds)
-    for each in 1, 2, world.POISONINGS:
-        made, seconds = await ticks.ours(overdue("ticking", each))
-        assert made >= servers * each
-        details[f"ticks a second, {each} due in each server"] = round(made / seconds)
-    ratios["ticks_vs_apscheduler"] = made / seconds / theirs
+        ours, theirs = [], []
+        for turn in range(3):
+            jobs, seconds = await ticks.apscheduler(self.folder / f"jobs-{turn}.sqlite3", 2000)
+            theirs.append(jobs / seconds)
+            made, seconds = await ticks.ours(self._overdue(1))
+            assert made == self.servers, made
+            ours.append(made / seconds)
+        single, peer = statistics.median(ours), statistics.median(theirs)
+        self.ratios["single_ticks_vs_apscheduler"] = single / peer
+        self.details["APScheduler's jobs a second"] = round(peer)
+        self.details["ticks a second, 1 due in each campaign"] = round(single)
+        made, seconds = await ticks.ours(self._overdue(world.POISONINGS))
+        self.details["ticks a second, 10 due in each campaign"] = round(made / seconds)
 
-    compared = {
-        "the snake bite": odds.compare(odds.SNAKE_BITE, 3 if quick else 9),
-        "70 rolls": odds.compare(odds.SEVENTY_ROLLS, 1 if quick else 5),
-    }
-    ratios["odds_vs_icepool"] = min(theirs / ours for ours, theirs in compared.values())
-    details |= {
-        f"ms, odds of {name}, ours and icepool": list(map(ms, both))
-        for name, both in compared.items()
-    }
-    details["ms, odds of the largest poison"] = ms(odds.largest())
+    async def odds(self):
+        compared = {
+            name: odds.compare(poison, 1 if self.quick else 5)
+            for name, poison in odds.CASES.items()
+        }
+        self.ratios["odds_vs_icepool"] = min(theirs / ours for ours, theirs in compared.values())
+        for name, both in compared.items():
+            self.details[f"ms, odds of {name}, ours and icepool"] = list(map(ms, both))
+        self.details["ms, odds of the largest poison"] = ms(odds.largest())
 
-    details["queries while idle"] = await traffic.idle_queries(folder / "idle.sqlite3")
-    for mode in "auto", "ask":
-        requests = await traffic.requests_for_each_tick(folder / f"{mode}.sqlite3", mode)
-        details[f"Discord requests for each tick, {mode}"] = requests
-        details[f"hourly poisonings within Discord's limit, {mode}"] = round(
-            REQUESTS_A_SECOND * 3600 / requests
-        )
-    return {name: round(ratios[name], 2) for name in MARKS}, details
+    async def traffic(self):
+        self.details["queries while idle"] = await traffic.idle_queries(self.folder / "idle.db")
+        for mode in "auto", "ask":
+            self.details[f"Discord requests for each tick, {mode}: no board, a board"] = [
+                await traffic.requests_for_each_tick(
+                    self.folder / f"{mode}-{board}.db", mode, board=board
+                )
+                for board in (False, True)
+            ]
+
+
+PARTS = {
+    "commands": Run.over_the_wire,
+    "bystander": Run.bystander,
+    "ticks": Run.ticks,
+    "odds": Run.odds,
+    "traffic": Run.traffic,
+}
+
+
+def meets_its_mark(name, ratio):
+    return ratio >= AT_LEAST[name] if name in AT_LEAST else ratio <= AT_MOST[name]
 
 
 def main():
@@ -120,18 +172,27 @@ def main():
     parser.add_argument(
         "--quick", action="store_true", help="a tenth of the servers, and fewer samples"
     )
+    parser.add_argument("--only", choices=PARTS, help="one part")
     given = parser.parse_args()
     logging.disable(logging.WARNING)
     with tempfile.TemporaryDirectory() as folder:
-        ratios, details = asyncio.run(measure(Path(folder), given.quick))
+        run = Run(Path(folder), given.quick)
+        for part in [given.only] if given.only else PARTS:
+            asyncio.run(PARTS[part](run))
+
+    ratios = {name: round(ratio, 2) for name, ratio in run.ratios.items()}
+    missed = [name for name, ratio in ratios.items() if not meets_its_mark(name, ratio)]
     if given.json:
-        print(json.dumps(ratios | {"details": details}, indent=1))
-        return
-    for name, ratio in ratios.items():
-        print(f"{name:<24}{ratio:>7.2f}   must be {MARKS[name]}")
-    print()
-    for name, value in details.items():
-        print(f"{name:<62}{value}")
+        print(json.dumps(ratios | {"missed": missed, "details": run.details}, indent=1))
+    else:
+        for name, ratio in ratios.items():
+            mark = f"{AT_LEAST[name]} or more" if name in AT_LEAST else f"{AT_MOST[name]} or less"
+            print(f"{name:<29}{ratio:>8.2f}   must be {mark}{'   MISSED' * (name in missed)}")
+        print()
+        for name, value in run.details.items():
+            print(f"{name:<76}{value}")
+    sys.exit(1 if missed else 0)
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -7,9 +7,7 @@ from collections import defaultdict
 
 import psutil
 
-from bot.poisons import files
-from tests.engine.test_files import MINIMAL
-from tests.wire.rig import Room, until
+from tests.wire.rig import Room
 
 _BREATH = 0.004  # For the bot to finish what follows a reply, as it could between real commands.
 
@@ -29,6 +27,7 @@ class Evening:
 
     def gm(self, name, /, **options):
         label = f"autocomplete {name}" if "focused" in options else f"/{name}"
+        label += " known-as" * ("known_as" in options) + " count" * ("count" in options)
         return self._timed(label, self.room.command(self.room.gm, name, **options))
 
     def fred(self, name, /, **options):
@@ -41,19 +40,32 @@ class Evening:
         """Yields after each use, so that two bots can take turns."""
         gm, fred, press, him = self.gm, self.fred, self.press, {"character": "Fred"}
         yield await fred("character create", name="Fred")
-        yield await fred("character set", poison=70)
-        yield await gm("poison apply", poison="snakebite", target=self.room.fred)
+        yield await fred("character set", poison=300, knockout=300)
+        yield (ask := await gm("poison apply", poison="snakebite", target=self.room.fred))
+        yield await press(ask, "Ki or Chakra")
+        yield await press(ask, "Real dice")
         yield await fred("resist poison")
         yield await fred("resist stun")
         yield await gm("poison adjust", level="somewhat")
         yield await gm("clock advance", time="3590s")
         yield (tick := await gm("clock round"))
         yield await press(tick, "Roll")
-        yield await press(tick, "Next round")
+        yield (tick := await press(tick, "Next round"))
+        yield await gm("character create", name="Bandit", count=3)
+        yield (call := await gm("call", resist="magic", characters="everyone"))
+        yield await press(call, "Roll")
+        yield await press(call, "Sums")
+        yield await press(tick, "End the fight")
+        yield (offer := await fred("poison treat", remedy="Tourniquet"))
+        yield await gm("gm")
+        yield await press(offer, "Allow")
         yield (strangers := await gm("poison dose", poison="ale", characters="Fred, Guard"))
         yield await press(strangers, "Create 1 NPC and dose")
         yield (preview := await gm("undo"))
         yield await press(preview, "Undo")
+        yield await gm("poison dose", poison="wine", characters="Bandit 1", known_as="Fever")
+        yield await gm("poison reveal", character="Bandit 1")
+        yield await gm("character give", character="Bandit 2", player=self.room.gm)
         yield await gm("character damage", hitpoints=1, **him)
         yield await gm("campaign settings", wait="1h")
         yield await gm("homebrew copy", poison="ale", name="Grog")
@@ -61,12 +73,18 @@ class Evening:
         yield await gm("character show", **him)
         yield (history := await gm("history"))
         yield await press(history, "Older")
-        for view in "poison status", "poison list", "character list", "clock show", "privacy":
+        yield (status := await gm("poison status"))
+        yield await press(status, "My sheet")
+        yield await press(await gm("poison status"), "GM")
+        for view in "poison list", "character list", "clock show", "privacy", "help":
             yield await gm(view)
         yield await gm("poison apply", focused="poison", poison="sn")
         yield await gm("resist poison", focused="character", character="f")
+        yield await gm("call", focused="characters", characters="Fred, b")
+        yield await gm("poison treat", focused="remedy", remedy="t")
         yield await gm("poison cure", focused="poison", poison="")
         yield await gm("poison cure", **him)
+        yield await gm("board")
 
 
 async def round_trips(large, small, noop, evenings):
@@ -87,8 +105,18 @@ async def round_trips(large, small, noop, evenings):
     }
 
 
+async def do_nothing(noop, uses):
+    times = defaultdict(list)
+    idle = Evening(noop, times)
+    for _ in range(uses):
+        await idle.gm("noop")
+    return statistics.median(times["/noop"])
+
+
 def resident(rig):
-    return psutil.Process(rig.bot.process.pid).memory_info().rss
+    """Bytes, of the bot and every process that it has started."""
+    bot = psutil.Process(rig.bot.process.pid)
+    return sum(each.memory_info().rss for each in [bot, *bot.children(recursive=True)])
 
 
 async def start_up(rig, command):
@@ -105,56 +133,3 @@ async def slowest_while_catching_up(rig):
     while not seconds or rig.bot.count(f"campaigns WHERE wake_at <= {time.time() * 1000}"):
         seconds.append((await room.command(room.fred, "resist magic")).seconds)
     return max(seconds)
-
-
-async def slowest_beside_the_largest_odds(rig, poison):
-    """In one server, while another works out the costliest poison three times."""
-    busy, other, seconds = Room(rig.discord), Room(rig.discord), []
-    file = ("p.toml", files.write([poison]).encode())
-    preview, _ = await _finished(busy.command(busy.gm, "homebrew import", file=file))
-    await busy.press(busy.gm, preview, "Import")
-    uses = (
-        busy.command(busy.gm, "poison odds", poison=poison.name, resist_poison=r)
-        for r in (50, 150, 250)
-    )
-    working = asyncio.gather(*map(_finished, uses))
-    while not working.done():
-        seconds.append((await other.command(other.fred, "resist magic")).seconds)
-    await working
-    return max(seconds)
-
-
-async def _finished(use):
-    """Seconds until the whole answer is there, after any defer."""
-    answer = await use
-    await until(lambda: answer.stored.content or answer.stored.embeds)
-    assert not answer.refused, answer
-    return answer, time.perf_counter() - answer.started
-
-
-async def growth(rig, scale):
-    """Seconds for five jobs, at `scale` times their usual size."""
-    room, found = Room(rig.discord), {}
-
-    def gm(name, /, **options):
-        return _finished(room.command(room.gm, name, **options))
-
-    def press(message, label):
-        return _finished(room.press(room.gm, message, label))
-
-    poisons = [MINIMAL.replace("Nettle", f"Brew {n}") for n in range(100 * scale)]
-    poisons[0] = poisons[0].replace(": 2", f": {10 * scale}")
-    preview, reading = await gm("homebrew import", file=("p.txt", "\n".join(poisons).encode()))
-    found["import of 100 poisons"] = reading + (await press(preview, "Import"))[1]
-    for group in range(scale):
-        names = ",".join(f"N{group}x{n}" for n in range(8))
-        strangers, _ = await gm("poison dose", poison="snakebite", characters=names, delay="1h")
-        await press(strangers, "Create 8 NPCs and dose")
-    found["jump of 8 victims by 20 hours"] = (await gm("clock advance", time="20h"))[1]
-    found["history after that jump"] = (await gm("history", character="N0x0"))[1]
-    found["export of that campaign"] = (await gm("campaign export"))[1]
-    resist = len(rig.discord.backend.guilds)  # So that no chart comes from the cache.
-    found["odds and chart of 10 rolls"] = (
-        await gm("poison odds", poison="brew 0", resist_poison=resist)
-    )[1]
-    return found

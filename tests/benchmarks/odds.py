@@ -35,7 +35,7 @@ LARGEST = replace(
     first_effect=Effect(),
     each_failure=Effect(-1),
 )
-
+LARGEST_HOMEBREW = replace(LARGEST, name="Slow Death", aliases=())
 
 PAST_THE_LIMIT = replace(
     LARGEST,

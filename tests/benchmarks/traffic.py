@@ -3,15 +3,17 @@
 from tests.table import seated
 
 
-async def requests_for_each_tick(path, mode):
+async def requests_for_each_tick(path, mode, *, board):
     """With nobody answering, which costs the most: interaction replies are not rate limited."""
     async with seated(path) as table:
         await table.gm("campaign settings", rolls=mode)
         await table.gm("poison apply", poison="snakebite", target=table.fred, delay="1h")
+        if board:
+            await table.gm("board")
+        await table.wait(minutes=1)
+        before = len(table.env.http_requests)
         await table.wait(hours=21)
-        sent = [
-            request for request in table.env.http_requests if request.path.startswith("/channels")
-        ]
+        sent = [r for r in table.env.http_requests[before:] if r.path.startswith("/channels")]
         return len(sent) / len(table.dice.rolled)
 
 

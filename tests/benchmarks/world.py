@@ -7,10 +7,12 @@ from contextlib import closing
 from msgspec import Raw, json
 from msgspec.structs import replace
 
+from bot.engine.sheet import Resist
 from bot.game import transaction
 from bot.game.actions import campaigns as campaigning
 from bot.game.actions import clock as timekeeping
-from bot.game.actions import dosing
+from bot.game.actions import dosing, sheets
+from bot.game.actions.characters import Order, create
 from bot.game.core import limits, schedule
 from bot.game.core.people import Actor
 from bot.store import campaigns, characters, database, history
@@ -34,14 +36,17 @@ def _played(db, real, hours):
         )
         transaction.act(db, request, lambda: dice.randrange(100), work)
 
-    def bite(table):
+    def bite(unit):
         for number in range(POISONINGS):
+            (hero,) = create(unit, Order(name=f"Hero {number}", npc=True))
+            # One who fell would have a second roll due, to wake. Resist Poison stays at 50.
+            sheets.edit(hero, sheets.Edit(resists={Resist.KNOCKOUT: 200}))
             order = dosing.Order(poison="snakebite", delay=f"{60 + number}m")
-            dosing.dose_with_new_npcs(table, dosing.dose(table, order, f"Hero {number}").token)
+            dosing.dose(unit, order, hero.character.name)
 
-    act(lambda table: campaigning.change_settings(table, campaigning.Changes(rolls=Mode.AUTO)))
+    act(lambda unit: campaigning.change_settings(unit, campaigning.Changes(rolls=Mode.AUTO)))
     act(bite)
-    act(lambda table: timekeeping.advance(table, f"{hours}h10m"))
+    act(lambda unit: timekeeping.advance(unit, f"{hours}h10m"))
     campaign = campaigns.at_scope(db, guild, 0)
     cast = [characters.decode(characters.read(db, campaign.id, id)) for id in campaign.agenda]
     entries = history.latest(db, campaign.id, player=None, most=EVENTS)[::-1]
