@@ -23,7 +23,7 @@ _PATIENCE = 1.5  # Seconds; Discord wants a first answer within three.
 _DEADLINE, _THINKING = "defer at", "thinking"  # Keys of an interaction's `extras`.
 _ALREADY_ANSWERED = 40060
 _NO_UPLOADS = "⚠️ Discord would not take the file that goes with this."
-_REFUSED = "Discord refused my answer, but what you asked for is done. The host's log has why."
+_REFUSED = "Discord refused my answer, and the host's log has why. /history shows any change."
 
 
 class Expired(Exception):

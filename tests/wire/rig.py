@@ -170,6 +170,7 @@ class Process:
             "DISCORD_TOKEN": TOKEN,
             "MITHRIDATE_DATABASE": str(self.path),
             "PYTHONPATH": str(ROOT),
+            "PYTHONDONTWRITEBYTECODE": "",  # Compiling the bot anew would be most of each start.
         }
         self.process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-m", "tests.wire.launch", self.discord.url, *self.module),

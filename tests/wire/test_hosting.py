@@ -138,7 +138,7 @@ async def test_a_backup_taken_under_load_restores_whole(rig, monkeypatch, capsys
     with bot.database() as db:
         for room in rooms:
             room.brew_drip(db, 3, "1s")
-            room.dose(db, "Ann,Bob,Cy", delay="1s")
+            room.dose(db, "Ann,Bob,Cy")
     await bot.start()
     monkeypatch.setenv("MITHRIDATE_DATABASE", str(bot.path))
     copy = bot.folder / "copy.sqlite3"
