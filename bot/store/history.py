@@ -1,6 +1,6 @@
 """The event log, and beside it the record that undo needs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from msgspec import Raw, json
 from msgspec.structs import replace
@@ -69,10 +69,10 @@ def mark_undone(db: Db, rows: Iterable[int]) -> None:
     db.executemany("UPDATE history SET undone = 1 WHERE id = ?", [(row,) for row in rows])
 
 
-def rows(db: Db, campaign: int) -> list[tuple[int, Entry]]:
-    """Every entry, with its id."""
+def search(db: Db, campaign: int, wanted: Callable[[bytes], bool]) -> list[tuple[int, Entry]]:
+    """Each entry whose JSON is wanted, with its id."""
     found = db.execute("SELECT id, doc FROM history WHERE campaign = ?", (campaign,))
-    return [(row, _entry(doc)) for row, doc in found]
+    return [(row, _entry(doc)) for row, doc in found if wanted(doc)]
 
 
 def rewrite(db: Db, row: int, entry: Entry | None) -> None:

@@ -4,6 +4,7 @@ import gzip
 import json
 import tracemalloc
 
+import discord
 import pytest
 
 from bot.engine.basics import Refusal
@@ -225,3 +226,10 @@ async def test_the_board_outlives_an_import_and_goes_with_its_campaign(table):
     assert "Snake Bite" in board
     await table.gm.press("Delete", await table.gm("campaign delete"))
     assert board.stored.id not in [post.stored.id for post in table.posts()]
+
+
+async def test_an_import_is_refused_where_the_bot_cannot_post(table):
+    file = await exported(table.gm)
+    mute = {table.guild.me: discord.PermissionOverwrite(send_messages=False)}
+    closed = table.guild.create_text_channel("closed", overwrites=mute)
+    assert (await import_(table.gm.at(closed), file)).refuses("Send Messages")

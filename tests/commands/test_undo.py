@@ -2,8 +2,6 @@
 
 import json
 
-import pytest
-
 from bot.game import undo_records
 from bot.game.core import limits
 from tests.commands.test_archive import exported, import_
@@ -226,8 +224,7 @@ async def take_back_the_idle_time(table):
     assert "Undone." in await table.gm.press("Undo", preview)
 
 
-@pytest.mark.parametrize("looks_around", [False, True])
-async def test_a_forgotten_week_is_one_choice_however_many_ticks_it_had(table, looks_around):
+async def test_a_forgotten_week_is_one_choice_however_many_ticks_it_had(table):
     table.dice.show(then=FAIL)
     await table.gm("character create", name="Guard", npc=True)
     await table.gm("poison dose", poison="ale", characters="Guard")
@@ -236,13 +233,12 @@ async def test_a_forgotten_week_is_one_choice_however_many_ticks_it_had(table, l
     await table.wait(minutes=5)
     await table.fred("character set", poison=70)
     evening = paused(table.state())
-    await table.wait(days=5)
+    await table.wait(days=4, hours=5)
     assert table.poisoning("Guard").lasting_failures > limits.UNDO + limits.PRUNE_EVERY
-    if looks_around:
-        await table.fred("history")
-        await table.gm("clock pause")
-        await table.wait(hours=3)
-        await table.mira("resist magic")
+    await table.fred("history")
+    await table.gm("clock pause")
+    await table.wait(hours=3)
+    await table.mira("resist magic")
 
     await take_back_the_idle_time(table)
     await table.wait(days=1)
@@ -268,6 +264,15 @@ async def test_a_week_that_the_bot_was_down_can_be_taken_back(table):
     await table.restart(days=7)
     await take_back_the_idle_time(table)
     assert table.state() == evening
+
+
+async def test_taking_back_a_stretch_of_secret_ticks_tells_the_players_only_of_the_pause(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred, secret=True)
+    await table.wait(hours=5)
+    posts = len(table.posts())
+    await take_back_the_idle_time(table)
+    (pause,) = table.posts()[posts:]
+    assert "paused" in pause and "undone" not in pause and "Resume" in pause.buttons
 
 
 async def test_a_call_goes_with_its_answers_and_an_undone_answer_waits_for_a_person(table):

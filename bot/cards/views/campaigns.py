@@ -10,6 +10,7 @@ from bot.game.core.unit_of_work import UnitOfWork
 from bot.store.records import Campaign, Mode
 from bot.store.records import Style as PlayStyle
 
+UNNAMED = "This server's campaign"
 _STYLES = {
     PlayStyle.ALWAYS_ON: "the clock runs day and night",
     PlayStyle.LIVE: "the clock pauses when nobody has played for 90 minutes",
@@ -36,7 +37,7 @@ class ImportCampaign(Control, frozen=True):
 
 
 def _name(campaign: Campaign) -> str:
-    return campaign.name or "This server's campaign"
+    return campaign.name or UNNAMED
 
 
 def settings(unit: UnitOfWork) -> Card:

@@ -4,6 +4,7 @@ import msgspec
 
 from bot.cards.kit.text import plain
 from bot.cards.posts import entries
+from bot.cards.views.campaigns import UNNAMED
 from bot.engine.body import Poisoning, Victim
 from bot.engine.poison import Poison
 from bot.engine.sheet import Resist, Stat, Vital
@@ -35,7 +36,7 @@ def write(held: PersonalData) -> bytes:
 
 
 def _name(place: InCampaign) -> str:
-    return place.name or "This server's campaign"
+    return place.name or UNNAMED
 
 
 def _character(character: Character, place: InCampaign) -> Section:

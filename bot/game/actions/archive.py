@@ -89,6 +89,7 @@ def read(filename: str, content: bytes) -> Archive:
 
 def check_import(unit: UnitOfWork) -> None:
     access.require_manager(unit, "import a campaign")
+    access.require_posting(unit)  # Its ticks come here if their own channels are elsewhere.
 
 
 def stage(unit: UnitOfWork, archive: Archive) -> Preview:

@@ -52,11 +52,10 @@ class _Eraser:
         return list(filter(None, map(self.entry, entries)))
 
     def action(self, action: Action) -> Action:
-        before = {
-            id: Raw(json.encode(self.scrubber.scrubbed(characters.decode(doc))))
-            for id, doc in action.characters.items()
-            if id not in self.characters
-        }
+        before = {id: doc for id, doc in action.characters.items() if id not in self.characters}
+        for id, doc in before.items():
+            if self.scrubber.may_be_in(doc):
+                before[id] = Raw(json.encode(self.scrubber.scrubbed(characters.decode(doc))))
         return replace(self.scrubber.scrubbed(replace(action, characters={})), characters=before)
 
     def archive(self, file: Archive) -> Archive:
@@ -89,14 +88,19 @@ def erase(unit: UnitOfWork) -> None:
 
 def _campaign_traces(unit: UnitOfWork) -> _Traces:
     db, id, user = unit.db, unit.campaign.id, unit.actor.id
+
+    def has_their_id(doc: bytes | Raw) -> bool:
+        return b"%d" % user in bytes(doc)
+
     roster = unit.characters.roster()
     owned = [unit.characters.get(each.id) for each in roster if each.owner == user]
     earlier = (
         characters.decode(doc)
         for action in history.actions_between(db, id, 0)
         for doc in action.characters.values()
+        if has_their_id(doc)
     )
-    entries = [entry for _, entry in history.rows(db, id)]
+    entries = [entry for _, entry in history.search(db, id, has_their_id)]
     entries += [entry for post in outbox.of_campaign(db, id) for entry in post.entries]
     theirs = {*_names_of(user, owned), *_names_of(user, earlier), *_names_in(user, entries)}
     return _Traces([Named(each.id, each.name, each.owner) for each in roster], theirs)
@@ -132,7 +136,7 @@ def _erase_characters(unit: UnitOfWork, eraser: _Eraser) -> None:
 
 def _erase_past(unit: UnitOfWork, eraser: _Eraser) -> None:
     db, id = unit.db, unit.campaign.id
-    for row, entry in history.rows(db, id):
+    for row, entry in history.search(db, id, eraser.scrubber.may_be_in):
         if (scrubbed := eraser.entry(entry)) != entry:
             history.rewrite(db, row, scrubbed)
     for action in list(history.actions_between(db, id, 0)):

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import cache
 from typing import Any, TypeVar, get_args
 
-from msgspec import Struct, json
+from msgspec import Raw, Struct, json
 from msgspec.structs import fields, replace
 
 from bot.engine import names
@@ -37,8 +37,12 @@ class Scrubber:
         self._keys = set(map(names.key, erased_names))
         words = sorted([*erased_names, str(user)], key=len, reverse=True)
         self._in_text = re.compile("|".join(map(_whole_word, words)), re.IGNORECASE)
-        in_json = (re.escape(json.encode(word).decode()[1:-1]) for word in words)
-        self._in_json = re.compile("|".join(in_json), re.IGNORECASE)
+        self._in_json = {json.encode(word).decode()[1:-1].casefold() for word in words}
+
+    def may_be_in(self, doc: bytes | Raw) -> bool:
+        """Most records hold no trace, and this search is far quicker than reading them."""
+        text = str(doc, "utf-8").casefold()
+        return any(word in text for word in self._in_json)
 
     def is_mentioned_in(self, doc: bytes) -> bool:
         """In any value of that JSON, whatever its type."""
@@ -53,8 +57,7 @@ class Scrubber:
         return mentions(json.decode(doc))
 
     def scrubbed(self, record: T) -> T:
-        # Most records hold no trace, and a search is far quicker than going through their fields.
-        if self._in_json.search(json.encode(record).decode()):
+        if self.may_be_in(json.encode(record)):
             record = self._value(record)
         return record
 

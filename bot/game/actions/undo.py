@@ -137,18 +137,18 @@ def _clock_offers(unit: UnitOfWork) -> tuple[Offer, ...]:
 def _announce(unit: UnitOfWork, planned: Plan) -> None:
     """The notice counts only what the players saw."""
     seen = [entry for entry in planned.entries.values() if entry.audience == EVERYONE]
-    if not seen:
-        unit.note(
-            "Undid an action that the players had not seen.",
-            Report(posted=False, private=True, override=True),
-        )
-        return
-    about = {e.character: Named(e.character, e.name, e.owner) for e in seen if e.name}
-    notice = Undone(len(seen), unit.now if planned.action.clock else None)
-    offers = _clock_offers(unit) if planned.action.clock else ()
-    unit.tell(notice, Report(override=True, offers=offers), list(about.values()))
-    for entry in seen[:_NAMED]:
-        struck = replace(entry, character=0, undone=True, offers=())
-        unit.output.add(PendingEntry(struck, Report(logged=False), unit.channel))
+    if seen:
+        about = {e.character: Named(e.character, e.name, e.owner) for e in seen if e.name}
+        notice = Undone(len(seen), unit.now if planned.action.clock else None)
+        offers = _clock_offers(unit) if planned.action.clock and not planned.stretch else ()
+        unit.tell(notice, Report(override=True, offers=offers), list(about.values()))
+    else:
+        unseen = "Undid an action that the players had not seen."
+        unit.note(unseen, Report(posted=False, private=True, override=True))
     if planned.stretch:
-        unit.note("The clock is paused until the GM resumes it.", Report(logged=False))
+        paused = f"The clock is paused at {clock.reading(unit.now)}."
+        unit.note(paused, Report(offers=_clock_offers(unit), logged=False))
+        return
+    for entry in seen[:_NAMED]:
+        struck = replace(entry, character=0, undone=True, offers=(), for_gm=False)
+        unit.output.add(PendingEntry(struck, Report(logged=False), unit.channel))
