@@ -1,8 +1,5 @@
 """`/board`, and its own buttons."""
 
-from contextlib import suppress
-
-import discord
 from discord import app_commands
 from discord.ext import commands
 
@@ -10,6 +7,7 @@ from bot.cards.kit.card import notice
 from bot.cards.views import board as views
 from bot.cards.views import sheets
 from bot.game.actions import board
+from bot.interactions import board_message
 from bot.interactions.controls import handles
 from bot.interactions.origin import Interaction
 from bot.interactions.replies import guarded, perform, show, view
@@ -25,10 +23,7 @@ class Board(commands.Cog):
             await show(
                 interaction, notice("The board is going up here. Delete it to be rid of it.")
             )
-            if old and old.message:
-                channel = interaction.client.get_partial_messageable(old.channel)
-                with suppress(discord.HTTPException):  # Someone may have deleted it already.
-                    await channel.get_partial_message(old.message).delete()
+            await board_message.take_down(interaction.client, old)
 
     @handles(views.MySheet)
     async def my_sheet(self, interaction: Interaction, _: views.MySheet) -> None:

@@ -4,16 +4,14 @@ from discord import app_commands
 from discord.app_commands import Choice
 from discord.ext import commands
 
-from bot.engine.roll import ANSWERED_BY, TITLES, RollKind
+from bot.engine.roll import ANSWERED_BY, RollKind
 from bot.game.actions import calls
 from bot.interactions import members
 from bot.interactions.options import GROUPS, MemberList
 from bot.interactions.origin import Interaction
 from bot.interactions.replies import post
 
-_RESISTS = [
-    Choice(name=TITLES[kind], value=kind.value) for kind in dict.fromkeys(ANSWERED_BY.values())
-]
+_RESISTS = [Choice(name=k.value, value=k.value) for k in dict.fromkeys(ANSWERED_BY.values())]
 
 
 class Calls(commands.Cog):

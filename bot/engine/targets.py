@@ -69,8 +69,6 @@ def roll_for(victim: Victim, at: int, cause: Pending) -> Roll:
     terms, fails = _standing(victim, RollKind.POISON, at, cause)
     terms[1:1] = [
         *_own_terms(cause, Resist.POISON, _base_terms(victim, cause)),
-        listed("injected", cause.injected),
-        listed("extra servings", cause.servings - 1),
         *_drift_terms(cause),
         *treatment_terms(cause),
     ]
@@ -127,6 +125,8 @@ def _base_terms(victim: Victim, poisoning: Poisoning) -> list[Term]:
         (terms_naming(poison.name).poison, poison.resist_penalty),
         listed("tolerance", tolerant),
         listed("affected recently", poisoning.recent),
+        listed("injected", poisoning.injected),
+        listed("extra servings", poisoning.servings - 1),
     ]
 
 

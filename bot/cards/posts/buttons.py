@@ -29,7 +29,7 @@ _MOST_COURSES = 3
 
 def under(post: Post, campaign: Campaign, *, is_shared: bool, in_full: bool) -> list[Row]:
     """`in_full` says that the message shows every sum."""
-    told, id = post.entries, campaign.id
+    told, id = [entry for entry in post.entries if not entry.undone], campaign.id
     asks = [(entry, entry.ask) for entry in told if entry.ask]
     verdicts = [(entry, ask) for entry, ask in asks if not ask.roll]
     rolls = [(entry, ask) for entry, ask in asks if ask.roll]
@@ -43,7 +43,7 @@ def under(post: Post, campaign: Campaign, *, is_shared: bool, in_full: bool) -> 
     others = offered(offers, id) + ([] if in_full else _looking_closer(told, id))
     for_gm = len(verdicts) > _MOST_VERDICTS or any(o.kind not in _BY_KIND for o in offers)
     if for_gm or any(entry.for_gm or (entry.audience == GMS and entry.track) for entry in told):
-        character = 0 if is_shared else next(entry.character for entry in told if entry.character)
+        character = 0 if is_shared else next((e.character for e in told if e.character), 0)
         others.append(Button("GM", controls.OpenGmPanel(id, character)))
     rows = [row for row in rows if row]
     if len(rows) == 1 and len(rows[0]) + len(others) <= 4:  # What fits across a phone.
@@ -106,7 +106,7 @@ def of(name: str) -> str:
 
 
 def _looking_closer(told: Sequence[Entry], campaign: int) -> list[Button]:
-    times = [max(0, entry.roll.at if entry.roll else entry.at) for entry in told]
+    times = [max(0, entry.roll.at if entry.roll else entry.at) for entry in told] or [0]
     runs: dict[tuple[int, int, str], list[Entry]] = {}
     for entry in told:
         roll = entry.rolled and entry.rolled.roll

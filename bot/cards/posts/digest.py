@@ -35,7 +35,7 @@ def _character(told: Told, moment: Moment, *, is_brief: bool) -> list[str]:
         roll = entry.roll
         if roll and not roll.plain and roll.kind in _IN_A_RUN:
             runs.setdefault(roll.poison, []).append(entry)
-        elif roll.plain if roll else Welcomed() not in entry.events:
+        elif (roll.plain or entry.entered) if roll else Welcomed() not in entry.events:
             said.append(entries.line(entry))
     for poison, run in runs.items():
         said += _run(poison, run, moment, is_brief=is_brief)

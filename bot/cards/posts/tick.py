@@ -60,6 +60,8 @@ def happened(entry: Entry, who: str, when: wording.When | None) -> list[str]:
             0,
             Phrase(Role.DEED, entries.result(made), wording.icon(made.roll, success=made.success)),
         )
+    elif said and not said[0].icon:
+        said.sort(key=lambda each: each.role is not Role.DEED)
     details = dotted(*entries.roll_details(entry), *(p.text for p in every if p.role is Role.SMALL))
     found = [f"{first.icon} {capital(entries.headed(who, first))}".lstrip() for first in said[:1]]
     found += [f"• {p.text}" if p.role is Role.CHANGE else capital(p.text) for p in said[1:]]
@@ -68,7 +70,7 @@ def happened(entry: Entry, who: str, when: wording.When | None) -> list[str]:
 
 def _asking(entry: Entry, ask: Ask, who: str, moment: Moment) -> list[str]:
     if ask.roll is None:
-        return [f"☠️ {who} is dying, and {VERDICT}" if who else capital(VERDICT)]
+        return [f"{'☠️ ' * bool(who)}{entries.name(entry)} is dying, and {VERDICT}"]
     needed = wording.needed(ask.roll)
     target = needed if needed == "00" else f"{needed} or under"
     start = f"{who}, roll" if who else "Roll"

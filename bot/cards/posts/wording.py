@@ -85,7 +85,7 @@ def outcome(roll: Roll, *, success: bool) -> str:
         RollKind.POISON: (f"fails against {poison}", f"resists {poison}"),
         RollKind.LASTING: (f"cannot shake off {poison}", f"shakes off {poison}"),
         RollKind.KNOCKOUT: ("falls unconscious", "stays awake"),
-        RollKind.DEATH: ("is dying", "survives"),
+        RollKind.DEATH: ("fails Resist Death", "survives"),
         RollKind.WAKE: ("stays unconscious", "wakes"),
     }[roll.kind][success]
 

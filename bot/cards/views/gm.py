@@ -136,7 +136,11 @@ def _tiers(ref: TrackRef) -> Iterator[_Item]:
 
 def _remedy_requests(unit: UnitOfWork) -> list[Entry]:
     posted = (entry for post in outbox.asking(unit.db, unit.campaign.id) for entry in post.entries)
-    return [e for e in posted if any(o.kind == remedies.REQUESTS.purpose for o in e.offers)]
+    return [
+        entry
+        for entry in posted
+        if any(o.kind == remedies.REQUESTS.purpose for o in {*entry.offers} - unit.output.withdrawn)
+    ]
 
 
 def _undelivered(unit: UnitOfWork) -> list[str]:

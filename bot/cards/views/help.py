@@ -33,7 +33,8 @@ The first line says who, and what happened. Then come the symptoms and what chan
 The small print has the whole sum.
 ⏳ asks for a roll: press **Roll**. At or under the number passes, \
 and if you are away I roll for you.
-A failure is felt at the poison's level, which then rises. A success lowers it."""
+A failure is felt at the poison's level, which then rises. A success lowers it.
+In a sum, *build-up* is the penalty that the poison adds with each failure."""
 _BY_ROLE = {
     "GMs": {
         "poison apply": "poisons a member",

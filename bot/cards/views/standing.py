@@ -10,7 +10,6 @@ from bot.engine.basics import plural, signed
 from bot.engine.body import Body, Condition, Penalty, Poisoning, Victim
 from bot.engine.poison import Effect
 from bot.engine.roll import Roll
-from bot.engine.sheet import Resist
 from bot.game.core import asks, visibility
 from bot.game.core.people import Viewer
 from bot.store.records import OPEN, Character
@@ -64,11 +63,11 @@ def other_rolls(waiting: list[Roll]) -> list[str]:
 
 
 def level(running: Poisoning) -> str:
-    return "" if running.is_lasting else f"{wording.meter(running.course.level)} next"
+    return "" if running.is_lasting else f"{wording.meter(running.course.level)} on a failure"
 
 
 def own_percentages(running: Poisoning) -> str:
-    """All that the poison itself has added up to. Its own rolls show theirs in their sums."""
+    """All that the poison itself has added up to."""
     totals = rules.standing_percentages(running)
     common = Counter(totals.values()).most_common(1)[0][0]
     parts = [wording.percentages(Effect(all_resists=common))]
@@ -76,7 +75,6 @@ def own_percentages(running: Poisoning) -> str:
     parts += [
         f"{signed(value - common)} {'more ' * bool(common)}to Resist {r.label}"
         for r, value in odd.items()
-        if r is not Resist.POISON
     ]
     return ", ".join(filter(None, parts))
 

@@ -150,7 +150,8 @@ def _give(
             ref = _secret_track(ref, poison)
         else:
             ref.bring_into_the_open()
-        running = ref.body.poisoning(_expose(ref, poison, dose, again))
+        name = _expose(ref, poison, dose, again)
+        running = ref.body.poisoning(name)
         if running and running.poison.can_kill and unit.actor_is_gm:
             at_risk.append((ref.character.name, odds.input_for(ref.victim, running, unit.now)))
     return Dosed(

@@ -25,8 +25,7 @@ def edit_kept_posts(
     for post in outbox.asking(unit.db, unit.campaign.id) if edits.are_needed else ():
         placed = len(edits.placed)
         entries = edits.entries_for(post)
-        has_countdown = any(entry.ask and entry.ask.deadline for entry in entries)
-        if entries != post.entries or (has_countdown and edits.stops_or_starts_clock):
+        if entries != post.entries or edits.rewords(entries):
             post = replace(post, entries=entries, version=post.version + 1)
             outbox.save(unit.db, post)
             unit.output.wake_sender(post.address)
@@ -42,13 +41,20 @@ class _Edits:
         self._answers = {each.report.answers: each for each in pending if each.report.answers}
         self._ended_asks = unit.characters.ended_asks()
         self._ended_holds = unit.characters.ended_holds()
-        self.stops_or_starts_clock = unit.campaign.clock.paused != unit.original.clock.paused
+        before, after = unit.original, unit.campaign
+        self._changes_countdowns = before.clock.paused != after.clock.paused
+        self._changes_buttons = before.settings.typed_dice != after.settings.typed_dice
         self.placed: list[Entry] = []
 
     @property
     def are_needed(self) -> bool:
         ended = self._ended_asks or self._ended_holds or self._unit.output.withdrawn
-        return bool(self._answers or ended or self.stops_or_starts_clock)
+        return bool(self._answers or ended or self._changes_countdowns or self._changes_buttons)
+
+    def rewords(self, entries: Sequence[Entry]) -> bool:
+        """Whether these now read differently, though they are the same."""
+        asks = [entry.ask for entry in entries if entry.ask and entry.ask.roll]
+        return any(self._changes_buttons or (self._changes_countdowns and a.deadline) for a in asks)
 
     def entries_for(self, post: Post) -> tuple[Entry, ...]:
         entries = tuple(new for entry in post.entries for new in self._in_place_of(entry, post))
