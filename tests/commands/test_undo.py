@@ -224,16 +224,16 @@ async def take_back_the_idle_time(table):
     assert "Undone." in await table.gm.press("Undo", preview)
 
 
-async def test_a_forgotten_week_is_one_choice_however_many_ticks_it_had(table):
+async def test_an_idle_stretch_is_one_choice_however_many_ticks_it_had(table):
     table.dice.show(then=FAIL)
     await table.gm("character create", name="Guard", npc=True)
     await table.gm("poison dose", poison="ale", characters="Guard")
-    await table.gm("poison adjust", rolls_left=0, lasting_every="20 minutes")
+    await table.gm("poison adjust", rolls_left=0, lasting_every="1 minute")
     await table.gm("poison apply", poison="snakebite", target=table.fred)
     await table.wait(minutes=5)
     await table.fred("character set", poison=70)
     evening = paused(table.state())
-    await table.wait(days=4, hours=5)
+    await table.wait(hours=5, minutes=10)
     assert table.poisoning("Guard").lasting_failures > limits.UNDO + limits.PRUNE_EVERY
     await table.fred("history")
     await table.gm("clock pause")
