@@ -52,16 +52,15 @@ class BoardKeeper:
     async def run(self) -> None:
         while True:
             if self._next is not None and self._next <= now():
-                await asyncio.create_task(
-                    self._check_those_due()
-                )  # SimCord settles when a task ends.
+                # SimCord settles when a task ends.
+                await asyncio.create_task(self._check_those_due())
             else:
                 await self._alarm.sleep(self._next)
 
     async def _check_those_due(self) -> None:
-        self._next = None
+        self._next, now_ms = None, now()
         try:
-            due = await self._database.run(lambda db: boards.due(db, now(), _AT_ONCE))
+            due = await self._database.run(lambda db: boards.due(db, now_ms, _AT_ONCE))
             await asyncio.gather(*map(self._check, due))
             self.expect([await self._database.run(boards.next_check)])
         except Exception:
@@ -69,7 +68,8 @@ class BoardKeeper:
             self._next = now() + _AFTER_A_FAULT
 
     async def _check(self, due: Board) -> None:
-        edit = await self._database.write(lambda db: _take(db, due.campaign, now()))
+        now_ms = now()
+        edit = await self._database.write(lambda db: _take(db, due.campaign, now_ms))
         if edit is None or self._client.get_guild(edit.guild) is None:
             return
         board = edit.board
@@ -85,7 +85,7 @@ class BoardKeeper:
             if getattr(error, "code", 0) in _GONE:
                 await self._database.write(lambda db: boards.delete(db, board))
             elif getattr(error, "status", 0) in (400, 403):
-                await self._database.write(lambda db: _done(db, board, now() + _AFTER_A_REFUSAL))
+                await self._database.write(lambda db: _done(db, board, now_ms + _AFTER_A_REFUSAL))
             return
         board = board._replace(message=shown, shown=_digest(edit.card), edited_at=now())
         await self._database.write(lambda db: _done(db, board, edit.next_change))

@@ -10,7 +10,7 @@ from bot.game.core.output import Report
 from bot.game.core.people import PUBLIC
 from bot.game.core.track_ref import TrackRef
 from bot.game.core.unit_of_work import UnitOfWork
-from bot.store.entries import GMS
+from bot.store.entries import EVERYONE
 from bot.store.notices import Idled, Stands
 from bot.store.records import Campaign, Offer, OfferKind, Style
 
@@ -19,8 +19,8 @@ RESUME = OfferKind("resume")
 
 
 def note_activity(unit: UnitOfWork) -> None:
-    """Only what players can see counts, or the time of the pause would betray a secret."""
-    if unit.actor.id and any(each.entry.audience != GMS for each in unit.output.entries):
+    """Only what everyone can see counts, or the time of the pause would betray a secret."""
+    if unit.actor.id and any(each.entry.audience == EVERYONE for each in unit.output.entries):
         behind_the_screen = unit.channel in (0, unit.campaign.gm_channel)
         channel = unit.campaign.acted_in if behind_the_screen else unit.channel
         unit.update_campaign(acted_ms=unit.now_ms, acted_in=channel or unit.channel)
