@@ -4,7 +4,7 @@ import pytest
 
 from bot.engine.basics import Refusal
 from bot.playground import server
-from bot.playground.scenes import DRINKING_CONTEST, SCENES, SNAKE_BITE
+from bot.playground.scenes import DRINKING_CONTEST, MYSTERY, SCENES, SNAKE_BITE
 from tests.table import Answer, Dice
 
 
@@ -26,6 +26,15 @@ async def test_a_scene_plays_to_its_end_with_no_command_refused(playground, scen
     for number in range(len(scene.steps)):
         for result in await playground.guide.play(f"{SCENES.index(scene)}:{number}"):
             assert not (answer := Answer(playground.env, result)).refused, answer
+
+
+async def test_the_mystery_is_solved_if_the_gm_allows_each_remedy(playground):
+    gm = playground.guide.gm
+    for number in range(len(MYSTERY.steps)):
+        for result in await playground.guide.play(f"{SCENES.index(MYSTERY)}:{number}"):
+            if "Allow" in (request := Answer(playground.env, result)).buttons:
+                await gm.click(request.handle, label="Allow")
+    assert "Spider Bite is gone" in await paste(playground, "/history")
 
 
 async def test_a_scene_leaves_nothing_of_the_one_before(playground):

@@ -1,12 +1,15 @@
 """Every command, button, menu and form, against each kind of person."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from bot.engine import names
-from bot.store import characters
 from tests.commands.ids import Press, every_kind
+from tests.commands.moves import sitting
+from tests.commands.stage import brew, everyone, toml
 from tests.engine.test_files import MINIMAL
-from tests.table import seated
 
 # "gm" is a named GM, "owner" plays Fred, and "rival" is a named GM of another campaign.
 MANAGER = {"manager"}
@@ -65,11 +68,50 @@ async def a_new_campaign(table):
     await table.manager("campaign create")
 
 
+def pressing(label):
+    return lambda table: table.gm.press(label)
+
+
+def a_poison_without_levels(table):
+    return brew(table, toml("Nettle"))
+
+
+def a_request(table):
+    return table.mira("poison treat", remedy="Tea", **FRED)
+
+
+async def two_open_tiers(table):
+    await a_poison_without_levels(table)
+    await table.gm("poison apply", poison="nettle", target=table.mira)
+    await table.gm("poison adjust", poison="nettle", level="serious")
+    await table.mira("resist poison", roll=FAIL)
+    await table.gm("poison adjust", poison="nettle", level="serious")
+    await table.gm("poison cure", poison="snakebite")
+    await table.gm("poison cure", poison="ale")
+    table.dice.show(FAIL)
+    await table.gm("clock advance", time="1h")
+
+
+async def a_built_in_name(table):
+    await table.gm.forge(
+        str(Press("save-homebrew", 1, 0, names.tag("grog"))), typed={"name": "Ale"}
+    )
+
+
+PANEL, STATUS = gm("gm"), gm("poison status")
+CALL = gm("call", resist="magic", characters="Fred")
+SPENDING = pressing("Ki or Chakra")
+CARD = (
+    gm("character create", name="Guard", npc=True),
+    gm("call", resist="magic", characters="Fred, Guard"),
+)
+DIGEST = gm("clock advance", time="1h")
 DYING = gm("character set", **FRED, condition="dying")
 ASLEEP = gm("character set", **FRED, condition="unconscious")
-KNOCKED_OUT = (*feeling("dangerous"), gm("resist knockout", **FRED, roll=FAIL))
+KNOCKED_OUT = (*feeling("dangerous"), gm("resist knockout", **FRED, roll=FAIL), PANEL)
 CURSED = gm("character penalty", **FRED, text="Cursed")
-PICKER = (*feeling("serious"), gm("poison penalty"))
+PICKER = (two_open_tiers, gm("poison penalty"))
+COVERED = gm("poison dose", poison="morphine", characters="Fred", known_as="Ague")
 RESISTS = "poison stun distraction magic knockout death primal-nature"
 
 COMMANDS = {
@@ -81,7 +123,30 @@ COMMANDS = {
     "poison status": (ANYONE, {}),
     "poison cure": (GM, {}),
     "poison adjust": (GM, {"modifier": 10}),
-    "poison penalty": (GM, {}, *feeling("minor")),
+    "poison penalty": (GM, {}, two_open_tiers),
+    "poison apply, under a cover name": (
+        GM,
+        lambda table: {"poison": "ale", "target": table.fred, "known_as": "Ague"},
+    ),
+    "poison reveal, under a cover name": (GM, {"known_as": "Ague"}),
+    "poison reveal, what a cover name hides": (GM, {"poison": "Ague"}, COVERED),
+    "poison treat": (ANYONE, {"remedy": "Tea", **FRED}),
+    "poison dose, a group": (OWNER, {"poison": "ale", "characters": "party"}),
+    "poison cure, a group": (GM, {"character": "party", "poison": "snakebite"}),
+    "poison odds, of a group": (ANYONE, {"poison": "ale", "character": "party"}),
+    "call": (GM, {"resist": "magic", "characters": "Fred"}),
+    "call, secretly": (GM, {"resist": "magic", "characters": "Fred", "secret": True}),
+    "board": (GM, {}),
+    "gm": (GM, {}),
+    "character create, in bulk": (GM, {"name": "New", "count": 2}),
+    "character create, from a sheet": (ANYONE, {"name": "New", "like": "Fred"}),
+    "character create, for another": (GM, lambda t: {"name": "New", "player": t.join("Cass")}),
+    "character give": (GM, lambda table: {"player": table.mira, **FRED}),
+    "character give, to nobody": (GM, FRED),
+    "character damage, a group": (OWNER, {"red": 1, "character": "F*"}),
+    "character heal, a group": (OWNER, {"red": 1, "character": "everyone"}),
+    "character delete, a group": (OWNER, {"character": "party"}),
+    "campaign settings, the style": (GM, {"style": "live"}),
     "poison reveal": (GM, {}),
     "poison info": (ANYONE, {"poison": "ale"}),
     "poison info, unused homebrew": (GM, {"poison": "grog"}),
@@ -133,23 +198,47 @@ COMMANDS = {
 # Who may, and the steps after which the GM sees a control with that verb.
 CONTROLS = {
     "roll": (OWNER,),
-    "ki1": (OWNER,),
-    "ki2": (OWNER,),
-    "chakra": (OWNER,),
+    **dict.fromkeys(("spend", "dice"), (OWNER,)),
+    **dict.fromkeys(("ki1", "ki2", "chakra"), (OWNER, SPENDING)),
+    **dict.fromkeys(("card-roll", "card-spend", "card-dice"), (OWNER, *CARD)),
+    "card-roll-all": (OWNER, CALL, STATUS, pressing("Roll")),
+    "gm": (GM, STATUS),
+    "gm-character": (GM, two_open_tiers, DYING, PANEL),
+    "my-sheet": (ANYONE, STATUS),
+    "pause": (GM, STATUS),
+    "resume": (GM, gm("clock pause")),
+    "end-fight": (GM, gm("clock round")),
+    "style": (GM,),
+    **dict.fromkeys(("sums", "course"), (ANYONE, DIGEST)),
+    **dict.fromkeys(("remedy", "refuse-remedy"), (GM, a_request)),
+    **dict.fromkeys(("reveal", "symptoms", "ask-cover"), (GM, PANEL)),
+    "lift-cover": (GM, COVERED, PANEL),
+    "edit-sheet": (OWNER, gm("character show", **FRED)),
+    "delete-characters": (
+        OWNER,
+        lambda table: table.fred("character create", name="Bryn"),
+        gm("character delete", character="Fred, Bryn"),
+    ),
+    **dict.fromkeys(("pick-for-all", "nothing-for-all"), (GM, two_open_tiers, PANEL)),
+    "change-tier": (GM, *feeling("somewhat"), PANEL),
+    "lift-from-tier": (GM, *feeling("somewhat"), PANEL, pressing("Change the last failure")),
+    "edit-level": (GM,),
+    "typical-levels": (GM, a_poison_without_levels, gm("homebrew edit", poison="nettle")),
+    "save-anyway": (GM, a_built_in_name),
     "dead": (GM, DYING),
     "spare": (GM, DYING),
     "soften": (GM, *KNOCKED_OUT),
     "wake": (GM, *KNOCKED_OUT),
-    "call-knockout": (GM, gm("character damage", **FRED, hitpoints=99)),
-    "fall": (GM, gm("resist knockout", **FRED, roll=FAIL)),
-    "dying": (GM, gm("resist death", **FRED, roll=FAIL)),
+    "call-knockout": (GM, gm("character damage", **FRED, hitpoints=99), PANEL),
+    "fall": (GM, gm("resist knockout", **FRED, roll=FAIL), PANEL),
+    "dying": (GM, gm("resist death", **FRED, roll=FAIL), PANEL),
     **dict.fromkeys(
         ("picker", "pick", "pick-lower", "pick-for-me", "pick-nothing"),
         (GM, *PICKER),
     ),
     **dict.fromkeys(("write-penalty", "ask-knockout", "ask-damage"), (GM, *PICKER)),
-    "raise-level": (GM, another_bite),
-    "add-roll": (GM, another_bite),
+    "raise-level": (GM, another_bite, PANEL),
+    "add-roll": (GM, another_bite, PANEL),
     "serve": (OWNER, gm("poison dose", poison="ale", characters="Fred")),
     "create-npcs": (GM, gm("poison dose", poison="ale", characters="Duke")),
     "step": (GM, a_fast_poison),
@@ -169,81 +258,125 @@ CONTROLS = {
     "erase": (ANYONE, gm("privacy")),
     "help": (ANYONE, gm("help")),
 }
+
+
+def secret(fred):
+    return {"character": fred.id, "track": names.tag("ale")}
+
+
+def tier(fred):
+    return {"character": fred.id, "number": 1}
+
+
+def nothing(_):
+    return {}
+
+
 # These are reached by their id: who may, what it names, and what is typed into it.
-SECRET, TIER, GROG = {"track": names.tag("ale")}, {"number": 1}, {"track": names.tag("grog")}
 BY_ID = {
-    "reveal": (GM, SECRET, None),
-    "symptoms": (GM, SECRET, None),
-    "save-symptoms": (GM, SECRET, {"symptoms": "Dizzy"}),
-    "save-penalty": (GM, TIER, {"text": "Dizzy"}),
-    "save-damage": (GM, TIER, {"damage": "2"}),
-    "save-homebrew": (GM, GROG, {"description": "Dark"}),
-    "paste-homebrew": (GM, {}, {"text": MINIMAL}),
+    "save-symptoms": (GM, secret, {"symptoms": "Dizzy"}),
+    "save-cover": (GM, secret, {"known_as": "Ague"}),
+    "save-penalty": (GM, tier, {"text": "Dizzy"}),
+    "save-damage": (GM, tier, {"damage": "2"}),
+    "save-dice": (OWNER, lambda c: {"character": c.id, "number": c.called[0].token}, {"roll": "7"}),
+    "save-sheet": (OWNER, lambda fred: {"character": fred.id}, {"stats": "Wisdom: 7"}),
+    "save-homebrew": (GM, lambda _: {"track": names.tag("grog")}, {"description": "Dark"}),
+    "paste-homebrew": (GM, nothing, {"text": MINIMAL}),
     **dict.fromkeys(
-        ("status", "history", "poisons", "characters"),
-        (ANYONE, {}, None),
+        ("status", "history", "poisons", "characters", "confirm-erase"), (ANYONE, nothing, None)
     ),
-    "confirm-erase": (ANYONE, {}, None),
 }
 
 
-async def check(tmp_path, allowed, steps, attempt):
-    """The refused all try at one table, which must not change; each of the rest gets their own."""
-    for turn, group in enumerate([sorted(ANYONE - allowed), *([who] for who in sorted(allowed))]):
-        async with seated(tmp_path / f"{turn}.sqlite3") as table:
-            table.manager, table.gm, rival = table.gm, table.join("Named"), table.join("Rival")
-            elsewhere = table.manager.at(table.guild.create_text_channel("elsewhere"))
-            await table.manager("campaign gm", who=table.gm)
-            await elsewhere("campaign create")
-            await elsewhere("campaign gm", who=rival)
-            await bitten(*steps)(table)
-            people = {"manager": table.manager, "gm": table.gm, "rival": rival}
-            people |= {"owner": table.fred, "player": table.mira}
-            before = table.state()
-            for who in group:
-                answer = await attempt(table, people[who])
+class Bench:
+    """One server for all the cases. Its database is put back before each attempt."""
+
+    def __init__(self, table):
+        self.table = table
+
+    async def seat(self):
+        table = self.table
+        table.manager, table.gm, rival = table.gm, table.join("Named"), table.join("Rival")
+        elsewhere = table.manager.at(table.guild.create_text_channel("elsewhere"))
+        await table.manager("campaign gm", who=table.gm)
+        await elsewhere("campaign create")
+        await elsewhere("campaign gm", who=rival)
+        self.people = {"manager": table.manager, "gm": table.gm, "rival": rival}
+        self.people |= {"owner": table.fred, "player": table.mira}
+        self.start = self._copy()
+
+    def _copy(self):
+        with self.table.database() as db:
+            db.backup(copy := sqlite3.connect(":memory:"))
+        return copy
+
+    def _restore(self, copy):
+        with self.table.database() as db:
+            copy.backup(db)
+
+    async def check(self, allowed, steps, attempt):
+        """`attempt` is given the scene's controls, and returns what each person is to try."""
+        table = self.table
+        self._restore(self.start)
+        table.env.backend.messages[table.channel.id].clear()
+        await bitten(*steps)(table)
+        try_as = attempt([c for m in table.gm.sees() + table.manager.sees() for c in m.controls])
+        before = table.state()
+        with closing(self._copy()) as scene:
+            for who, person in self.people.items():
+                self._restore(scene)
+                answer = await try_as(person)
                 assert answer.refused == (who not in allowed), (who, answer)
                 assert who in allowed or table.state() == before
 
 
+@pytest.fixture(scope="module")
+def seats():
+    with sitting() as (table, run):
+        bench = Bench(table)
+        run(bench.seat())
+        with closing(bench.start):
+            yield bench, run
+
+
 @pytest.mark.parametrize("case", COMMANDS)
-async def test_commands(tmp_path, case):
-    allowed, options, *steps = COMMANDS[case]
+def test_commands(seats, case):
+    (bench, run), (allowed, options, *steps) = seats, COMMANDS[case]
 
-    def attempt(table, person):
-        return person(case.split(",")[0], **(options(table) if callable(options) else options))
+    def attempt(_):
+        given = options(bench.table) if callable(options) else options
+        return lambda person: person(case.split(",")[0], **given)
 
-    await check(tmp_path, allowed, steps, attempt)
+    run(bench.check(allowed, steps, attempt))
 
 
 @pytest.mark.parametrize("verb", CONTROLS)
-async def test_buttons_and_menus(tmp_path, verb):
-    allowed, *steps = CONTROLS[verb]
+def test_buttons_and_menus(seats, verb):
+    (bench, run), (allowed, *steps) = seats, CONTROLS[verb]
 
-    def attempt(table, person):
-        controls = [c for m in table.gm.sees() + table.manager.sees() for c in m.controls]
+    def attempt(controls):
         control = [c for c in controls if Press.parse(c["custom_id"]).verb == verb][-1]
         values = [option["value"] for option in control.get("options", [])[:1]]
-        return person.forge(control["custom_id"], values)
+        return lambda person: person.forge(control["custom_id"], values)
 
-    await check(tmp_path, allowed, steps, attempt)
+    run(bench.check(allowed, steps, attempt))
 
 
 @pytest.mark.parametrize("verb", BY_ID)
-async def test_forms_and_pages(tmp_path, verb):
-    allowed, naming, typed = BY_ID[verb]
+def test_forms_and_pages(seats, verb):
+    (bench, run), (allowed, naming, typed) = seats, BY_ID[verb]
 
-    def attempt(table, person):
-        with table.database() as db:
-            (fred,) = characters.roster(db, 1)
-        character = fred.id if naming in (SECRET, TIER) else 0
-        return person.forge(str(Press(verb, 1, character, **naming)), typed=typed)
+    def attempt(_):
+        fred = everyone(bench.table)["Fred"]
+        id = Press(verb, 1, **naming(fred))
+        return lambda person: person.forge(str(id), typed=typed)
 
-    await check(tmp_path, allowed, feeling("minor"), attempt)
+    run(bench.check(allowed, (*feeling("minor"), CALL), attempt))
 
 
-async def test_the_matrix_leaves_nothing_out(table):
+def test_the_matrix_leaves_nothing_out(seats):
+    table = seats[0].table
     assert {case.split(",")[0] for case in COMMANDS} == set(
-        table.gm.member.available_commands(table.channel)
+        table.manager.member.available_commands(table.channel)
     )
     assert CONTROLS.keys() | BY_ID.keys() == every_kind(table)
