@@ -11,16 +11,14 @@ _NAME = re.compile(r"\b(Fred|Ann|Bob|Cy|N\d\w*)\b")
 def shown_results(messages):
     """By character, in order: whether each roll was a success. Only this knows the wording.
 
-    A result's line starts with its mark, or in a digest with a run of them. It is about the
-    characters that it names, or else those last named.
+    Each result is one mark. It is about the characters on its line, or else those last named.
     """
     results = defaultdict(list)
     for message in messages:
         names = []
         for line in message.text.splitlines():
             names = _NAME.findall(line) or names
-            run = re.match(r"(?:[✅❌](?:×\d+ ?)?)*", line)[0]
-            for mark, times in re.findall(r"([✅❌])(?:×(\d+))?", run):
+            for mark, times in re.findall(r"([✅❌])(?:×(\d+))?", line):
                 for name in names:
                     results[name] += [mark == "✅"] * int(times or 1)
     return results
@@ -49,9 +47,7 @@ def resist_numbers(entries):
     return numbers
 
 
-def each_is_told_once(bot, room):
-    """In any order, since a reply can pass a post that waits."""
+def untold_or_repeated(bot, room):
+    """Each character whose results differ, in any order: a reply can pass a post that waits."""
     shown, stored = shown_results(room.posts()), results_of(stored_rolls(bot, room))
-    return {name: sorted(run) for name, run in shown.items()} == {
-        name: sorted(run) for name, run in stored.items()
-    }
+    return [name for name in {*shown, *stored} if sorted(shown[name]) != sorted(stored[name])]

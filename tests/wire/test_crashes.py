@@ -4,7 +4,7 @@ import pytest
 
 from tests.wire.launch import CRASHED
 from tests.wire.rig import until
-from tests.wire.rolls import each_is_told_once, resist_numbers, stored_rolls
+from tests.wire.rolls import resist_numbers, stored_rolls, untold_or_repeated
 
 # By now the character has been saved with the roll, and at the second so has the history.
 HALFWAY = ["INSERT INTO history", "INSERT INTO outbox"]
@@ -24,7 +24,7 @@ async def test_a_crash_in_a_tick_loses_and_repeats_nothing(rig, statement):
     await bot.start()
     await until(bot.is_drained)
     assert resist_numbers(stored_rolls(bot, room)) == {"Ann": [1, 2]}
-    assert each_is_told_once(bot, room)
+    assert not untold_or_repeated(bot, room), room.posts()
 
 
 @pytest.mark.parametrize("statement", [*HALFWAY, AFTER_THE_MESSAGE])
@@ -40,4 +40,4 @@ async def test_a_crash_in_a_command_does_all_of_it_or_none(rig, statement):
     await until(bot.is_drained)
     done = int(statement == AFTER_THE_MESSAGE)
     assert (bot.count("characters"), len(room.posts())) == (done, done)
-    assert not done or each_is_told_once(bot, room)
+    assert not done or not untold_or_repeated(bot, room)

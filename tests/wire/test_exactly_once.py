@@ -19,11 +19,11 @@ from tests.table import Message
 from tests.wire.loopback import FAULTS
 from tests.wire.rig import Room, rigged, until
 from tests.wire.rolls import (
-    each_is_told_once,
     resist_numbers,
     results_of,
     shown_results,
     stored_rolls,
+    untold_or_repeated,
 )
 
 KILLS = int(os.environ.get("KILLS", "3"))
@@ -82,7 +82,7 @@ async def test_kill_9_at_random_moments_loses_and_repeats_nothing(rig):
     for room in rooms:
         stored = stored_rolls(bot, room)
         assert all(made == list(range(1, rolls + 1)) for made in resist_numbers(stored).values())
-        assert each_is_told_once(bot, room)
+        assert not untold_or_repeated(bot, room), room.posts()
         total += len(stored)
     assert total >= KILLS * 4 * rolls
     assert checkup.examine(bot.path)["characters"] >= KILLS * 4
@@ -103,7 +103,7 @@ async def test_fifty_presses_racing_the_timer_make_one_roll(rig, early):
     answers = await asyncio.gather(*(room.press(person, stale, "Roll") for person in people))
 
     await until(lambda: not rig.bot.count("outbox WHERE pending"))
-    assert len(stored_rolls(rig.bot, room)) == 1 and each_is_told_once(rig.bot, room)
+    assert len(stored_rolls(rig.bot, room)) == 1 and not untold_or_repeated(rig.bot, room)
     assert sum(answer.refuses("done already") for answer in answers) in (49, 50)
     assert "Roll" not in ask.buttons
 

@@ -14,7 +14,7 @@ from bot.cli import main
 from bot.store import checkup
 from tests.wire.loopback import TOKEN
 from tests.wire.rig import Process, Room, rigged, until
-from tests.wire.rolls import each_is_told_once, resist_numbers, stored_rolls
+from tests.wire.rolls import resist_numbers, stored_rolls, untold_or_repeated
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
@@ -97,7 +97,7 @@ async def through_an_outage(rig, begin, end, cause):
 
     await until(bot.is_drained, 60)
     assert resist_numbers(stored_rolls(bot, room)) == {"Fred": [1, 2, 3]}
-    assert each_is_told_once(bot, room) and room.dms(room.gm) == []
+    assert not untold_or_repeated(bot, room) and room.dms(room.gm) == []
     assert checkup.examine(bot.path)
 
 
