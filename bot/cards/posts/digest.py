@@ -56,6 +56,7 @@ def _run(poison: str, run: Told, moment: Moment, *, is_brief: bool) -> list[str]
     symptoms = max((f for f in felt if f.symptoms), key=lambda f: f.level, default=None)
     ending = [event for event in events if isinstance(event, ev.Gone | ev.Lingers)]
     ended = phrases.of(Entry(0, tuple(ending[-1:])))
+    is_gone = isinstance(events[-1], ev.Gone)  # Then its own words say what stays.
     if is_brief:
         state = [each.text for each in ended[:1]] or [_next(events, moment)]
         what = dotted(entries.name(run[0]), escape(poison), f"{marks} {worst}".rstrip())
@@ -65,7 +66,7 @@ def _run(poison: str, run: Told, moment: Moment, *, is_brief: bool) -> list[str]
         f"{marks} {worst}".rstrip(),
         wording.prose(symptoms.symptoms) if symptoms else "",
         dotted(*(each.text for each in ended)),
-        small(capital(dotted(*_changes(events, felt), _next(events, moment)))),
+        "" if is_gone else small(capital(dotted(*_changes(events, felt), _next(events, moment)))),
     ]
 
 
@@ -113,6 +114,7 @@ def _consciousness(called: Told, who: str) -> str:
     if became and became[-1] is Condition.UNCONSCIOUS:
         icon, said = "💤", "is unconscious"
     elif fell and became[-1] is Condition.AWAKE:
+        icon = "☀️"
         said = f"fell unconscious {'once' if fell == 1 else f'{fell} times'}, and is awake again"
     secret = " (on the reveal)" if called[0].track and became else ""
     return f"{icon} {capital(f'{who} {said}'.lstrip())}{secret}"

@@ -39,7 +39,7 @@ def _doses(told: Told) -> list[Exposed]:
 def lines(characters: Sequence[Told], moment: Moment, *, is_call: bool) -> list[str]:
     everyone = [entry for told in characters for entry in told]
     card = _Card(subject(everyone), is_call)
-    said, alike = [], dict[tuple[str, str], list[str]]()
+    said, alike = [], dict[tuple[str, str], tuple[str, list[str]]]()
     for told in sorted(characters, key=lambda told: not told[0].owner):
         icon, what = card.summary(told)
         if told[0].owner:
@@ -47,9 +47,11 @@ def lines(characters: Sequence[Told], moment: Moment, *, is_call: bool) -> list[
             start = f"{name} {what}" if what.startswith("needs") else dotted(name, what)
             said.append(f"{icon} {start}".strip())
         else:
-            alike.setdefault((icon, what), []).append(told[0].name)
+            # Told again it has no symptoms, and so is the same for all who fared alike.
+            _, names = alike.setdefault(card.summary(told), (what, []))
+            names.append(told[0].name)
     # Those with nothing to tell but a success come last.
-    for (icon, what), names in sorted(alike.items(), key=lambda pair: pair[0][0] == "✅"):
+    for (icon, _), (what, names) in sorted(alike.items(), key=lambda pair: pair[0][0] == "✅"):
         said.append(f"{icon} {dotted(escape(folded(names)), what)}".strip())
     return [*said, footer(everyone, moment)]
 
@@ -114,7 +116,7 @@ class _Card:
                     if entry.owner
                     else wording.outcome(made.roll, success=made.success)
                 )
-            elif entry.owner or not made.success:
+            elif entry.owner:
                 parts.append(entries.dice(made))
         elif isinstance(first, Exposed) and self._poison:
             said = said[1:]

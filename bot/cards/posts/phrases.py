@@ -70,9 +70,9 @@ def _event(event: ev.Event, when: When | None) -> Iterator[Phrase]:
             yield from _felt(event)
         case ev.OwnEffect():
             yield Phrase(Role.LINE, prose(event.effect.text))
-            yield Phrase(
-                Role.CHANGE if event.first else Role.SMALL, wording.percentages(event.effect)
-            )
+            if percentages := wording.percentages(event.effect):
+                each_time = Phrase(Role.SMALL, f"each failure adds {percentages}")
+                yield Phrase(Role.CHANGE, percentages) if event.first else each_time
             yield Phrase(Role.CHANGE, "The GM gives its damage" * event.effect.asks_damage)
         case ev.Hurt():
             damage = f"{event.damage} damage ({event.hitpoints} left)" * bool(event.damage)
