@@ -133,11 +133,14 @@ def impose(unit: UnitOfWork, character: str, written: Written, lasts: str | None
     access.require_gm(unit, "give penalties")
     ref = roster.named(unit, character)
     ref.bring_into_the_open()
-    length = span.parse_one_off(lasts).rolled(roll_die) if lasts else None
+    typed = span.parse_one_off(lasts) if lasts else None
+    length = typed.rolled(roll_die) if typed else None
     until = unit.now + length.length(unit.campaign.settings.round_length) if length else None
     penalty = _standing(ref, written, until)
     victim = ref.victim.with_body(penalties=(*ref.body.penalties, penalty))
-    note = Noted(f"Penalty {f'for {length}' if length else 'until lifted'}: {penalty.text}.")
+    thrown = f" ({typed})" if typed and typed.dice else ""
+    how_long = f"for {length}{thrown}" if length else "until lifted"
+    note = Noted(f"Penalty {how_long}: {penalty.text}.")
     ref.apply_step((victim, [note]), Report(override=True))
 
 
