@@ -14,7 +14,7 @@ async def test_a_fight(table):
     await gm("poison dose", poison="arsenic", characters="Fred, Mira, Guard")
     table.dice.show(15)
     dusted = await gm.press("Create 1 NPC and dose")
-    assert "Guard · Arsenic · resist 1 of 4" in dusted
+    assert "✅ Guard" in dusted and table.poisoning("Guard").rolled == 1
     await fred("resist poison", roll=30)
     table.dice.show(25)
     await mira.press("Roll", dusted)
@@ -28,7 +28,7 @@ async def test_a_fight(table):
     # Round two. The guard fails, and fails to resist death.
     table.dice.show(80, 80)
     second = await gm.press("Next round")
-    assert "Is dying." in second
+    assert "fails Resist Death" in second and table.body("Guard").dying
     await fred("resist poison", roll=12)
     await gm("poison adjust", character="Mira", modifier=40, level="slight", reason="antidote")
     assert "+ 40 GM's adjustment = 70" in await mira("resist poison", roll=65)
@@ -37,7 +37,7 @@ async def test_a_fight(table):
     # Two more rounds, in which the players leave the dice to the bot.
     for _ in range(3):
         await gm.press("Next round")
-    assert table.transcript().count("All clear: Arsenic is gone.") == 2
+    assert table.transcript().count("All clear: Arsenic is gone") == 2
     assert [table.body(n).condition for n in ("Fred", "Mira", "Guard")] == [
         "awake",
         "awake",
@@ -61,7 +61,7 @@ async def test_a_week_of_play_by_post(table):
     await table.restart(minutes=2)
     await table.wait(minutes=30)
     assert table.pinged == [fred.id]
-    assert "First Effect" in await fred("resist poison", roll=80)
+    assert "−30 to Resist Poison" in await fred("resist poison", roll=80)
 
     # The GM means to skip eight hours, types eight days, and takes it back.
     before = table.state()
@@ -76,8 +76,8 @@ async def test_a_week_of_play_by_post(table):
     await table.wait(hours=5)
     table.dice.show(90, 90, 10)
     await table.wait(days=6)
-    checks = [post for post in table.posts(thread)[-3:] if "lasting check" in post]
-    assert ["Takes 3 damage" in check for check in checks] == [True, True, False]
+    checks = [post for post in table.posts(thread)[-3:] if "Lasting check" in post]
+    assert ["• 3 damage" in check for check in checks] == [True, True, False]
     assert "All clear" in checks[-1] and table.posts() == []
 
 
@@ -93,20 +93,20 @@ async def test_a_tavern(table):
     for _ in range(2):
         await gm("clock advance", time="10m")
         served = await gm.press("Serve another")
-    assert served.text.count("now 3 servings") == 2
+    assert served.text.count("3 servings") == 2
 
     # There is something else in Mira's cup. She feels it, and is told only that.
     await gm("poison apply", poison="morphine", target=mira, secret=True, delay="30m")
     table.dice.show(PASS, PASS, FAIL)
     await gm("clock advance", time="30m")
     assert "Feels Considerable" in table.posts(screen)[-1]
-    form = await gm.at(screen).press("Tell symptoms")
-    await gm.fill(form, {"symptoms": "The room swims, and your hands go numb."})
-    assert table.posts()[-1].text == "Mira\nThe room swims, and your hands go numb."
+    form = await gm.at(screen).decide("Tell symptoms")
+    await gm.at(screen).fill(form, {"symptoms": "The room swims, and your hands go numb."})
+    assert table.posts()[-1].text == "Mira · The room swims, and your hands go numb."
     await mira("character show")
     assert not any(re.search("(?i)morphine|secret", message.text) for message in mira.sees())
 
     # Fred sniffs the cup, and the GM lets it out.
-    await gm.at(screen).press("Reveal")
+    await gm.at(screen).decide("Reveal")
     assert "Morphine" in table.posts()[-1]
-    assert "Major, to be chosen (Morphine" in await mira("character show")
+    assert "−10 to Resist Distraction · Dizzy and Disoriented" in await mira("character show")

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from bot.poisons import files
+from tests.commands.reading import fails, passes, sums
 from tests.engine.test_files import MINIMAL
 from tests.table import Server
 
@@ -14,21 +15,17 @@ PASS, FAIL = 0, 99
 
 async def test_the_tens_die(table):
     table.dice.show(7, 0)
-    assert "rolled 07: success" in await table.fred("resist magic")
-    assert "rolled 00: critical success" in await table.fred("resist magic")
+    assert passes(await table.fred("resist magic"), 7, at=50)
+    assert "passes Resist Magic: 00 (critical)" in await table.fred("resist magic")
     assert (await table.fred("resist magic", roll=100)).refuses("from 0 to 99")
 
 
 @pytest.mark.parametrize(
-    ("die", "modifier", "result"),
-    [
-        (0, -70, "−20 · rolled 00: critical success"),
-        (99, 60, "110 · rolled 99: critical failure"),
-        (60, 10, "60 · rolled 60: success"),
-    ],
+    ("die", "total", "result"), [(0, -20, passes), (99, 110, fails), (60, 60, passes)]
 )
-async def test_automatic_results_at_extreme_targets(table, die, modifier, result):
-    assert result in await table.fred("resist magic", roll=die, modifier=modifier)
+async def test_automatic_results_at_extreme_targets(table, die, total, result):
+    roll = await table.fred("resist magic", roll=die, modifier=total - 50)
+    assert result(roll, die, at=total) and ("(critical)" in roll) == (die != 60)
 
 
 async def test_two_presses_of_one_button_make_one_roll(table):
@@ -65,8 +62,8 @@ async def test_undoing_the_last_active_resist(table):
     assert table.state() == before and table.poisoning("Fred").rolled == 3
     await table.gm("clock resume")
     await table.wait(hours=3)
-    assert "lasting check 1" not in table.transcript()
-    assert "resist 4 of 4" in await table.fred.press("Roll")
+    assert "lasting check" not in table.transcript().lower()
+    assert "Resist 4 of 4" in await table.fred.press("Roll")
 
 
 async def test_after_a_round_real_time_moves_nothing(table):
@@ -75,19 +72,20 @@ async def test_after_a_round_real_time_moves_nothing(table):
     posts = len(table.posts())
     await table.wait(minutes=10)
     assert len(table.posts()) == posts
-    assert "resist 3 of 4" in await table.gm("clock round")
+    assert "Resist 3 of 4" in await table.gm("clock round")
     assert len(table.posts()) == posts + 1
 
 
 async def test_round_effects_do_not_linger_after_combat(table):
     await arsenic_rounds(table, PASS, PASS)
     digest = await table.gm("clock advance", time="1h")
-    assert re.findall(r"resist (\d) of 4", digest.text) == ["3", "4"]
+    assert "resists 3 to 4 of 4\n✅✅\n" in digest
 
 
 async def test_the_onset_is_kept(table):
     await table.gm("poison apply", poison="snakebite", target=table.fred, delay="10m")
-    assert "resist 1" not in await table.gm("clock advance", time="9m")
+    await table.gm("clock advance", time="9m")
+    assert table.dice.rolled == []
     assert "resist 1 of 20" in await table.gm("clock advance", time="1m")
 
 
@@ -121,8 +119,8 @@ async def test_each_campaign_rolls_its_own_character(table):
     await table.gm.at(keep)("campaign create")
     await table.fred("character create", name="Aldric")
     await table.fred.at(keep)("character create", name="Bryn")
-    assert "Aldric · Resist Stun" in await table.fred("resist stun")
-    assert "Bryn · Resist Stun" in await table.fred.at(keep)("resist stun")
+    assert "Aldric passes Resist Stun" in await table.fred("resist stun")
+    assert "Bryn passes Resist Stun" in await table.fred.at(keep)("resist stun")
 
 
 async def test_an_import_loses_no_mechanics(table):
@@ -147,12 +145,12 @@ async def test_a_long_list_of_poisons_is_paged_and_autocomplete_finds_the_last(t
     assert await table.gm.suggestions("poison apply", "poison", "60") == ["Brew 60"]
 
 
-async def test_a_long_digest_is_attached(table):
+async def test_a_long_digest_is_short_and_has_every_sum_a_press_away(table):
     await table.gm("poison dose", poison="snakebite", characters=",".join("ABCDEFGH"), delay="1h")
     await table.gm.press("Create 8 NPCs and dose")
     digest = await table.gm("clock advance", time="20h")
-    assert "H · 20 rolls, 0 failed · all clear of Snake Bite" in digest
-    assert len(re.findall(r"resist \d+ of 20", digest.files["rolls.txt"].decode())) == 160
+    assert f"H · Snake Bite · {'✅' * 20} · All clear: Snake Bite is gone" in digest
+    assert len(re.findall(r"resist \d+ of 20 · 50", await sums(table.fred, digest))) == 160
 
 
 @pytest.mark.parametrize(

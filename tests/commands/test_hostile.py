@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 
 from bot.game.core import limits
 from tests.commands.ids import Press, every_kind
+from tests.commands.reading import brew
 from tests.engine.test_files import MINIMAL
 from tests.table import Server
 
@@ -27,7 +28,7 @@ HOSTILE = [
 def live_parts(markdown):
     """What a client would show as more than text, apart from our own bold, code and headings."""
     ours = re.sub(
-        r"<@\d{19}>(?<!<@1234567890123456789>)|<t:\d{10}:R>|^(### History|-# )",
+        r"<@\d{19}>(?<!<@1234567890123456789>)|<t:\d{10}:R>|^(### History|-# |- (?=\*\*\w+:))",
         "",
         markdown,
         flags=re.M,
@@ -41,6 +42,20 @@ def live_parts(markdown):
             kind for kind in kinds if re.match("link|heading|blockquote|em_|.*_list|html", kind)
         ]
     return found
+
+
+def assert_inert(messages):
+    for message in messages:
+        markdown = message.markdown
+        if not message.stored.content and not message.stored.embeds:  # Its title is a heading.
+            markdown = markdown.replace("### ", "Title ", 1)
+        assert live_parts(markdown) == [], markdown
+        assert not re.search("[\u202e\u2066]", str(message.controls))
+        assert not message.stored.mention_everyone
+
+
+def shown(name):
+    return " ".join(name.replace("\u202e", "").replace("\u2066", "").split())
 
 
 def test_the_check_for_live_text_can_fail():
@@ -69,7 +84,8 @@ async def test_hostile_text_stays_text_on_every_surface(table, name):
     await rogue("character rename", name=name)
     await rogue("character tolerance", poison=name)
     await rogue("resist poison", roll=FAIL)
-    await gm.fill(await gm.press("Write my own", await gm.press("Pick penalty")), {"text": name})
+
+    await gm.fill(await gm.press("Write my own", await gm.decide("Pick penalty")), {"text": name})
     await gm("poison adjust", modifier=1, reason=name)
     await gm("poison apply", poison=name, target=rogue, secret=True)
     await gm("poison reveal", symptoms=name)
@@ -91,13 +107,64 @@ async def test_hostile_text_stays_text_on_every_surface(table, name):
         assert not (await gm(view)).refused
     await gm("poison reveal")
 
-    for message in gm.sees() + rogue.sees() + table.dms(gm):
-        assert live_parts(message.markdown) == [], message.markdown
-        assert not re.search("[\u202e\u2066]", str(message.controls))
-        assert not message.stored.mention_everyone
+    assert_inert(gm.sees() + rogue.sees() + table.dms(gm))
     assert table.pinged == [rogue.id]
-    shown = " ".join(name.replace("\u202e", "").replace("\u2066", "").split())
-    assert (await rogue("character show")).text.startswith(shown)
+    assert (await rogue("character show")).text.startswith(shown(name))
+
+
+@pytest.mark.parametrize("name", HOSTILE)
+async def test_hostile_text_stays_text_on_cards_the_board_and_the_gms_panel(table, name):
+    gm, fred, mira = table.gm, table.fred, table.mira
+    quoted = json.dumps(name)
+    await brew(
+        table,
+        f'[[poison]]\nname = {quoted}\nimmediate_effect = "slight"\nresist_penalty = 0\n'
+        f'active_resists = 9\nduration = "1 round"\nlevels.minor.text = {quoted}\n'
+        f"remedies = [{{ name = {quoted}, modifier = 10 }}]",
+    )
+    await gm("campaign create", name=name)
+    await gm("clock pause")
+    await fred("character create", name=name)
+    await mira("character create", name="Mira")
+    copies = await gm("character create", name=name, count=2)
+    await gm("board")
+    (board,) = (post for post in table.posts() if "My sheet" in post.buttons)
+    table.dice.show(then=FAIL)
+    await gm("poison dose", poison=name, characters="everyone")
+    round_card = await gm("clock round")
+    await gm("poison apply", poison="ale", target=mira, known_as=f"{name} fever")
+    await gm("poison apply", poison=name, target=mira, secret=True)
+    call = await gm("call", resist="magic", characters="everyone", reason=name)
+    surfaces = [
+        copies,
+        round_card,
+        call,
+        await gm.press("Roll", round_card),
+        await fred.press("Ki or Chakra", round_card),
+        await fred.press("Sums", round_card),
+        await mira("poison treat", remedy=name, character=name),
+        await gm("gm"),
+        await gm("poison info", poison=name),
+        await gm("poison odds", poison=name, character="npcs"),
+    ]
+    await table.wait(seconds=6)
+    assert [each for each in (board, *surfaces) if shown(name) not in each] == []
+    assert_inert(gm.sees() + fred.sees() + mira.sees())  # Before any of them is edited.
+
+    await gm.press("Allow", surfaces[6])
+    await mira("poison treat", remedy=name)
+    await gm.press("Refuse", table.posts()[-1])
+    await gm("call", resist="stun", characters="everyone", reason=name, secret=True)
+    await gm("poison reveal", character="Mira", poison="ale")
+    await gm("poison reveal", character="Mira", known_as=f"{name} pox")
+    await gm.press("End the fight", round_card)
+    await gm("poison cure", character="npcs", reason=name)
+    await table.undo()
+    await gm("history")
+    await table.wait(seconds=6)
+    assert [each for each in gm.sees() + mira.sees() if each.text.startswith("⚠️")] == []
+    assert_inert(gm.sees() + fred.sees() + mira.sees() + table.dms(gm))
+    assert set(table.pinged) <= {fred.id, mira.id}
 
 
 async def test_forged_and_stale_ids_change_nothing(table):
@@ -113,9 +180,10 @@ async def test_forged_and_stale_ids_change_nothing(table):
     for id in real:
         assert (await other.gm.forge(id)).refused
         press = Press.parse(id)
-        assert (
-            await other.gm.forge(str(Press(press.verb, 1, press.character, 0, press.number)))
-        ).refused
+        if press.verb == "style":  # It names only the campaign, which would be their own.
+            continue
+        answer = await other.gm.forge(str(Press(press.verb, 1, press.character, 0, press.number)))
+        assert answer.refused or (press.verb == "gm" and "Nothing waits" in answer)
     for junk in (
         "",
         "roll",
@@ -128,6 +196,7 @@ async def test_forged_and_stale_ids_change_nothing(table):
     asks_first = {
         "delete-campaign",
         "confirm-erase",
+        "pause",
     }  # The id names nothing that could be wrong.
     for verb in every_kind(table) - asks_first:
         for wrong in (
@@ -145,13 +214,15 @@ async def test_every_message_fits_at_the_limits(table):
     wide = "\U0001f40d*" * 39
 
     def poison(number):
-        texts = "".join(
-            f"{field}: {'_' * 990}.\n" for field in ("First Effect", "Penalties", "Description")
+        long = f"{'_' * 990}."
+        return (
+            f'[[poison]]\nname = "{wide}{number}"\nimmediate_effect = "minor"\nresist_penalty = 0\n'
+            f'active_resists = 2\nduration = "1h"\ndescription = "{long}"\nnotes = "{long}"\n'
+            f'first_effect.text = "{long}"\neach_failure.text = "{long}"\n'
+            f'levels.slight.text = "{long}"\nremedies = [{{ name = "{wide}", levels = -1 }}]'
         )
-        return MINIMAL.replace("Nettle", f"{wide}{number}") + texts
 
-    file = "\n".join(map(poison, range(limits.POISONINGS))).encode()
-    await gm.press("Import", await gm("homebrew import", file=("p.txt", file)))
+    await brew(table, "\n".join(map(poison, range(limits.POISONINGS))))
     await gm("clock pause")
     cast = ",".join(f"{wide}{number:02}" for number in range(limits.DOSED_AT_ONCE))
     table.dice.show(then=FAIL)
@@ -168,8 +239,16 @@ async def test_every_message_fits_at_the_limits(table):
     for number in range(30):
         await gm("poison apply", poison="arsenic", target=table.join(f"P{number}"), delay="1 round")
 
+    await gm("board")
+    for kind in "stun", "magic":
+        for group in "npcs", "party":
+            assert not (await gm("call", resist=kind, characters=group, reason="|" * 200)).refused
+    await gm("poison treat", character=f"{wide}00", remedy=wide)
+    await table.fred("poison treat", character=f"{wide}00", remedy=wide)
+    round_card = await gm("clock round")
+
     answers = [
-        await gm("clock round"),
+        round_card,
         await gm("clock advance", time="3h"),
         await gm("character show", character=f"{wide}00"),
         await gm("poison info", poison=f"{wide}0"),
@@ -178,8 +257,19 @@ async def test_every_message_fits_at_the_limits(table):
             await gm(view)
             for view in ("poison status", "poison list", "character list", "history", "undo")
         ],
+        await gm("gm"),
+        await gm.press("Sums", round_card),
+        await gm.press("Roll", await gm("poison status")),
+        await gm("poison penalty", character=f"{wide}01"),
+        await gm.press(next(b for b in (await gm("gm")).buttons if "No penalty: all" in b)),
+        await gm("poison odds", poison="ale", character=",".join(cast.split(",")[:25])),
+        await gm("poison cure", character="npcs", poison=f"{wide}1", reason="|" * 200),
+        await gm("character damage", character="npcs", hitpoints=1, red=1),
+        await gm.press("Delete", await gm("character delete", character="npcs")),
     ]
-    assert not any(answer.refused for answer in answers)
+    await table.wait(seconds=6)
+    assert [answer for answer in answers if answer.refused] == []
+    assert any("My sheet" in post.buttons for post in table.posts())
     assert "99|||" in answers[2].files["message.txt"].decode()
     with table.database() as db:
         assert db.execute("SELECT count(*) FROM outbox WHERE pending").fetchone() == (0,)
@@ -193,6 +283,8 @@ async def test_a_campaign_has_a_limit_on_characters(table):
         )
         await table.gm.press("Create 25 NPCs and dose")
     assert (await table.fred("character create", name="Fred")).refuses("200 characters at most")
+    with table.database() as db:  # Only the last few doses can be served again, and so are kept.
+        assert db.execute("SELECT count(*) FROM outbox").fetchone() == (5,)
 
 
 async def test_a_very_long_jump_comes_in_parts_and_the_history_stays_bounded(table):
@@ -204,14 +296,15 @@ async def test_a_very_long_jump_comes_in_parts_and_the_history_stays_bounded(tab
         await table.gm.press("Create 25 NPCs and dose")
     part = await table.gm("clock advance", time="100h")
     while "Go on" in part.buttons:
-        assert "stopped after 5,000 rolls" in part
+        assert "stopped at its limit of rolls" in part
         part = await table.gm.press("Go on", part)
     assert len(table.dice.rolled) == 12_500 and "day 5, 04:00:00" in part
     with table.database() as db:
         counts = [
             db.execute(f"SELECT count(*) FROM {t}").fetchone()[0] for t in ("history", "outbox")
         ]
-    assert counts == [limits.HISTORY, 0]
+    with_buttons = sum("Serve another" in post.buttons for post in table.posts())
+    assert counts == [limits.HISTORY, with_buttons]
 
 
 async def test_undo_records_stay_bounded(table):

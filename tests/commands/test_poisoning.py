@@ -2,6 +2,7 @@
 
 import re
 
+from tests.commands.reading import brew, fails, headlines, passes, target
 from tests.table import Person, Server
 
 PASS, FAIL = 0, 99
@@ -14,34 +15,32 @@ async def test_the_books_arsenic_example(table):
 
     applied = await gm("poison apply", poison="arsenic", target=fred)
     assert "90 Resist Poison − 30 Arsenic = 60" in applied
-    assert "rolled 60: success (entered)" in await fred("resist poison", roll=60)
+    first = await fred("resist poison", roll=60)
+    assert passes(first, 60, at=60) and "real dice" in first
     await gm.press("Step by rounds")
 
     await gm.press("Next round")
     table.dice.show(12, 41, 10)
-    assert "= 50 · rolled 12: success" in await fred.press("Roll")
+    assert passes(await fred.press("Roll"), 12, at=50)
 
     await gm.press("Next round")
     third = await fred.press("Roll")
-    assert third.text.splitlines()[1:5] == [
-        "Fred · Arsenic · resist 3 of 4",
-        "90 Resist Poison − 30 Arsenic − 20 drift = 40 · rolled 41: failure",
-        "Feels Dangerous: Crippling penalty for 3 hours. The GM gives its damage."
-        " Resist Knockout at −40.",
-        "Level ▰▰▰▰▰▰▰▰▱ Possibly Fatal · next resist in 1 round",
-    ]
-    assert "50 Resist Knockout − 40 level = 10 · rolled 10: success" in await fred.press("Roll")
-    assert "Crippling, to be chosen" in await fred("character show")
+    assert headlines(third)[1] == "❌ Fred fails against Arsenic: 41, needed 40"
+    assert "Resist 3 of 4 · 90 Resist Poison − 30 Arsenic − 20 for 2 successes = 40" in third
+    assert "Feels Dangerous" in third and "Possibly Fatal next, in 1 round" in third
+    assert "50 Resist Knockout − 40 Dangerous level = 10" in third
+    assert "Stays awake: 10, needed 10" in await fred.press("Roll")
+    assert "Spasms and bleeding (ends in 3 hours)" in await fred("character show")
 
     await gm("clock round")
-    assert "= 50 · rolled 50: success" in await fred("resist poison", roll=50)
+    assert passes(await fred("resist poison", roll=50), 50, at=50)
     await gm("clock resume")
     await table.wait(hours=1)
-    assert "= 50 · rolled 77: failure" in await fred("resist primal-nature", roll=77)
+    assert fails(await fred("resist primal-nature", roll=77), 77, at=50)
     await table.wait(hours=1)
     last = await fred("resist primal-nature", roll=55)
-    assert "= 60 · rolled 55: success" in last
-    assert "All clear: Arsenic is gone." in last
+    assert passes(last, 55, at=60)
+    assert "All clear: Arsenic is gone" in last
 
 
 async def test_the_books_snake_bite_example(table):
@@ -53,19 +52,21 @@ async def test_the_books_snake_bite_example(table):
     for hour in range(20):
         table.dice.show(5 if hour < 7 else 80)
         tick = await (fred.press("Roll") if hour % 2 else fred("resist poison"))
-        targets.append(int(re.search(r"= (\d+) · rolled", tick.text)[1]))
+        targets.append(target(tick))
         if hour >= 13:
             knockout = await fred("resist knockout", roll=5)
-            assert f"= {30 if hour == 13 else 10} · rolled 05: success" in knockout
+            assert passes(knockout, 5, at=30 if hour == 13 else 10)
         await table.wait(hours=1)
     assert targets == [90, 80, 70, 60, 50, 40, 30, 20, *[0] * 12]
 
     await table.wait(hours=23)
-    for target, die in (50, 90), (60, 90), (70, 70):
-        assert f"= {target} · rolled {die}" in await fred("resist primal-nature", roll=die)
+    left = 15 - table.body("Fred").damage
+    for needed, die in (50, 90), (60, 90), (70, 70):
+        assert target(await fred("resist primal-nature", roll=die)) == needed
         await table.wait(days=1)
     assert "All clear" in table.posts()[-1]
-    assert "Hitpoints 9 of 15" in await fred("character show")
+    assert left == 9  # A hitpoint for each failure at Dangerous.
+    assert "Hitpoints 3 of 15" in await fred("character show")
 
 
 async def test_a_fresh_server_needs_one_command_and_an_absent_player_is_pinged_once_more(table):
@@ -78,9 +79,9 @@ async def test_a_fresh_server_needs_one_command_and_an_absent_player_is_pinged_o
     await table.wait(days=6)
 
     told = table.transcript()
-    assert sorted({int(n) for n in re.findall(r"resist (\d+) of 20", told)}) == list(range(1, 21))
-    assert re.findall(r"lasting check (\d)", told) == ["1", "2", "3"]
-    assert "All clear: Snake Bite is gone." in table.posts()[-1]
+    assert sorted({int(n) for n in re.findall(r"Resist (\d+) of 20", told)}) == list(range(1, 21))
+    assert re.findall(r"Lasting check (\d)", told) == ["1", "2", "3"]
+    assert "All clear: Snake Bite is gone" in table.posts()[-1]
     assert len(table.dice.rolled) == 23
     assert table.pinged == [table.fred.id]
     assert not any("Roll" in post.buttons for post in table.posts())
@@ -94,7 +95,7 @@ async def test_a_restart_loses_and_repeats_nothing(table):
 
     await table.restart()
     assert (table.state(), len(table.posts())) == (before, posts)
-    assert "resist 2 of 20" in await table.fred.press("Roll")
+    assert "Resist 2 of 20" in await table.fred.press("Roll")
 
     await table.wait(minutes=65)
     await table.restart(seconds=30)
@@ -122,9 +123,9 @@ async def test_two_servers_never_see_each_other(table):
 
 async def test_auto_mode_rolls_and_posts_each_tick_without_a_ping(table):
     await table.gm("campaign settings", rolls="auto")
-    assert "resist 1 of 20" in await table.gm("poison apply", poison="snakebite", target=table.fred)
+    assert "Resist 1 of 20" in await table.gm("poison apply", poison="snakebite", target=table.fred)
     await table.wait(hours=3)
-    assert [f"resist {n} of 20" in post for n, post in enumerate(table.posts(), 1)] == [True] * 4
+    assert [f"Resist {n} of 20" in post for n, post in enumerate(table.posts(), 1)] == [True] * 4
     assert table.pinged == []
 
 
@@ -136,7 +137,7 @@ async def test_manual_mode_waits_and_then_asks_overdue_rolls_one_at_a_time(table
 
     for number in 1, 2, 3:
         assert sum("Roll" in post.buttons for post in table.posts()) == 1
-        assert f"resist {number} of 20" in await table.gm.press("Roll")
+        assert f"Resist {number} of 20" in await table.gm.press("Roll")
     assert table.poisoning("Fred").due == 3 * 3600
 
 
@@ -147,7 +148,7 @@ async def test_after_the_wait_the_bot_rolls_it_and_all_that_fell_due_meanwhile(t
     assert table.dice.rolled == []
     await table.wait(minutes=1)
     assert len(table.dice.rolled) == 3
-    assert "rolled 00: critical success" in ask and not ask.buttons
+    assert passes(ask, 0, at=50) and not ask.buttons
 
 
 async def test_a_players_own_roll_mode_beats_the_campaigns(table):
@@ -165,13 +166,13 @@ async def test_resist_death_waits_for_a_person_and_only_the_gm_confirms_a_death(
     assert table.dice.rolled == [FAIL]
     assert table.pinged == [table.fred.id]
 
-    assert "Is dying." in await table.fred("resist death", roll=50)
+    assert "Fred is dying" in await table.fred("resist death", roll=50)
     assert (await table.fred.press("Spare")).refuses("Only a GM")
     assert (await table.fred("resist poison")).refuses("dying")
     assert (await table.fred("character set", chakra=9)).refuses("dying")
     assert (await table.fred("character heal", red=1)).refuses("dying")
     await table.gm.press("Dead")
-    assert table.posts()[-1].text == "Fred\nIs dead."
+    assert table.posts()[-1].text == "🪦 Fred is dead"
     assert table.body("Fred").poisonings == ()
     assert (await table.gm("poison apply", poison="ale", target=table.fred)).refuses("Fred is dead")
 
@@ -213,12 +214,12 @@ async def test_a_campaign_can_turn_typed_dice_off(table):
 async def test_a_private_roll_is_seen_only_by_its_roller_and_the_gms(table):
     ask = await table.gm("poison apply", poison="snakebite", target=table.fred)
     answer = await table.fred("resist poison", roll=37, private=True)
-    assert answer.private and "rolled 37" in answer
-    assert "Rolled in private." in ask and "37" not in table.transcript().replace(
+    assert answer.private and "37, needed 50" in answer
+    assert "rolled in private" in ask and "37" not in table.transcript().replace(
         str(table.fred.id), ""
     )
     seen = [
-        ("rolled 37" in await person("history")) for person in (table.fred, table.gm, table.mira)
+        ("37, needed" in await person("history")) for person in (table.fred, table.gm, table.mira)
     ]
     assert seen == [True, True, False]
 
@@ -229,10 +230,11 @@ async def test_ticks_due_together_share_a_message_and_each_is_edited_in_place(ta
         await player.press("Roll")
     await table.wait(hours=1)
     shared = table.posts()[-1]
-    await table.mira.press("Roll: Mira", shared)
-    assert shared.text.count("rolled") == 1 and "Roll" in shared.buttons
+    await table.mira.press("Roll", shared)
+    assert "Mira · 00" in shared and "Fred needs" in shared
     await table.fred.press("Roll", shared)
-    assert shared.text.count("rolled") == 2 and len(table.posts()) == 3
+    assert shared.text.count("needed") == 2 and len(table.posts()) == 3
+    assert "Roll" not in shared.buttons
 
 
 async def test_a_poisoning_posts_where_it_was_applied(table):
@@ -240,8 +242,8 @@ async def test_a_poisoning_posts_where_it_was_applied(table):
     ask = await table.gm("poison apply", poison="snakebite", target=table.fred)
     answer = await table.fred.at(elsewhere)("resist poison", roll=20)
     await table.wait(hours=1)
-    assert answer.private and "rolled 20" in answer and "rolled 20" in ask
-    assert table.posts(elsewhere) == [] and "resist 2 of 20" in table.posts()[-1]
+    assert answer.private and passes(answer, 20, at=50) and passes(ask, 20, at=50)
+    assert table.posts(elsewhere) == [] and "Resist 2 of 20" in table.posts()[-1]
 
 
 async def test_curing_ends_it_and_takes_the_button_away(table):
@@ -256,7 +258,7 @@ async def test_felt_only_posts_what_is_felt(table):
     table.dice.show(PASS, PASS, PASS, FAIL)
     await table.gm("poison apply", poison="snakebite", target=table.fred)
     await table.wait(hours=5)
-    assert re.findall(r"resist (\d) of", table.transcript()) == ["4"]
+    assert re.findall(r"Resist (\d) of", table.transcript()) == ["4"]
     assert "resist 6 of 20" in await table.fred("history")
 
 
@@ -273,12 +275,15 @@ async def test_commands_are_synced_only_when_they_differ(table):
 
 
 async def test_a_private_failure_reaches_its_roller_the_gm_and_nobody_else(table):
-    await table.gm("poison apply", poison="arsenic", target=table.fred)
+    await brew(table)
+    await table.gm("poison apply", poison="bane", target=table.fred)
     answer = await table.fred("resist poison", roll=77, private=True)
-    assert answer.private and "rolled 77" in answer
-    assert "Resist Death" in table.posts()[-1] and "rolled 77" not in table.transcript()
-    assert table.dms(table.gm)[-1].buttons == ["Pick penalty", "Deal damage or Red"]
-    assert "rolled 05" in await table.mira("resist magic", roll=5, private=True)
+    assert answer.private and fails(answer, 77, at=20)
+    assert "Resist Death" in table.posts()[-1] and "77, needed" not in table.transcript()
+    (dm,) = table.dms(table.gm)
+    assert fails(dm, 77, at=20) and dm.buttons == ["GM"]
+    assert (await table.gm("gm")).buttons == ["Pick penalty", "Deal damage or Red"]
+    assert passes(await table.mira("resist magic", roll=5, private=True), 5, at=50)
 
 
 async def test_a_roll_that_arises_while_dying_holds_nothing_up_afterwards(table):
