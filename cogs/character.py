@@ -272,10 +272,12 @@ class Characters(commands.GroupCog, name="character", description="Sheets, wound
         await post(interaction, lambda unit: penalties.lift(unit, character, penalty))
 
     @lift.autocomplete("penalty")
-    async def _standing(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
+    async def _penalties(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
         character = interaction.namespace.character or ""
         return choices(
-            await look(interaction, lambda unit: suggestions.standing(unit, typed, character))
+            await look(
+                interaction, lambda unit: suggestions.penalties_to_lift(unit, typed, character)
+            )
         )
 
     @app_commands.command(

@@ -24,7 +24,7 @@ def keep(unit: UnitOfWork, number: int, entries: int) -> None:
     db, id = unit.db, unit.campaign.id
     unpruned = unit.campaign.unpruned + entries + 1
     if action := _undo_record(unit, number, entries):
-        if not unit.is_permanent:
+        if not unit.keeps_no_undo:
             unpruned += history.record(db, id, action) // _BYTES_OF_A_ROW
         if action.person:
             _start_stretch(unit, number)

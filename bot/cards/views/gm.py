@@ -16,8 +16,10 @@ from bot.game.core.track_ref import TrackRef, tracks
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.store import outbox
 from bot.store.entries import Entry
+from bot.store.notices import RemedyAsked
 
 _MOST_BUTTONS = 15
+_MOST_REQUESTS = 3
 _OFFERS: dict[str, tuple[str, type[controls.OnOffer]]] = {
     offers.SOFTEN: ("Only stunned", controls.Soften),
     offers.WAKE: ("Wake", controls.Wake),
@@ -69,9 +71,13 @@ def panel(unit: UnitOfWork, character: int = 0) -> Card:
     if not character:
         requests = _remedy_requests(unit)
         said += [entries.line(entry) for entry in requests] + _undelivered(unit)
-        pressable[:0] = buttons.offered(
-            [o for e in requests[:1] for o in e.offers], unit.campaign.id
-        )
+        pressable[:0] = [
+            Button(
+                each.label + _which_request(entry) * (len(requests) > 1), each.control, each.style
+            )
+            for entry in requests[:_MOST_REQUESTS]
+            for each in buttons.offered(entry.offers, unit.campaign.id)
+        ]
     rows: list[Row] = in_rows(pressable[:_MOST_BUTTONS])
     rows.append(pickers.settling(unit, character, [r for id in ids for r in tracks(unit, id)]))
     if several:
@@ -97,17 +103,28 @@ def _items(ref: TrackRef) -> Iterator[_Item]:
         optional = [Button(label, control(*on, token)) for (label, control), token in offered]
         said = ", ".join(each.label for each in optional)
         yield _Item(ref, f"your choice: {said}", optional, waits=False)
+    yield from _unrevealed(ref)
+
+
+def _unrevealed(ref: TrackRef) -> Iterator[_Item]:
+    unit, character = ref.unit, ref.character
+    on = unit.campaign.id, ref.id, ref.secret
+
+    def which(poison: str) -> str:
+        return buttons.of(poison) * (len(character.secrets) + len(covers.unrevealed(character)) > 1)
+
     if ref.secret:
         telling = [
-            Button("Tell symptoms", controls.AskSymptoms(*on)),
-            Button("Reveal", controls.Reveal(*on)),
-            Button("Reveal under a cover name", AskCover(*on)),
+            Button("Tell symptoms" + which(ref.track.poison), controls.AskSymptoms(*on)),
+            Button("Reveal" + which(ref.track.poison), controls.Reveal(*on)),
+            Button("Reveal under a cover name" + which(ref.track.poison), AskCover(*on)),
         ]
         said = dotted(f"secret {escape(ref.track.poison)}", standing.unrevealed(ref.body))
         yield _Item(ref, said, telling)
         return
     for each in covers.unrevealed(character):
-        lift = Button("Reveal", LiftCover(unit.campaign.id, ref.id, names.tag(each.known_as)))
+        control = LiftCover(unit.campaign.id, ref.id, names.tag(each.known_as))
+        lift = Button("Reveal" + which(each.poison), control)
         said = f"{escape(each.poison)}, known as {escape(each.known_as)}"
         yield _Item(ref, said, [lift], waits=bool(ref.body.poisoning(each.known_as)))
 
@@ -141,6 +158,11 @@ def _remedy_requests(unit: UnitOfWork) -> list[Entry]:
         for entry in posted
         if any(o.kind == remedies.REQUESTS.purpose for o in {*entry.offers} - unit.output.withdrawn)
     ]
+
+
+def _which_request(entry: Entry) -> str:
+    asked = (event.remedy for event in entry.events if isinstance(event, RemedyAsked))
+    return f"{buttons.of(next(asked, ''))} for {names.shorten(entry.name, 24)}"
 
 
 def _undelivered(unit: UnitOfWork) -> list[str]:

@@ -149,7 +149,7 @@ def import_draft(unit: UnitOfWork, token: int, channels: Container[int]) -> Arch
         style_offered=True,
     )
     new = unit.other(stored_campaigns.add(unit.db, campaign))
-    new.make_permanent()
+    new.keep_no_undo()
     if board:
         boards.put(unit.db, board._replace(campaign=new.campaign.id, check_at=unit.now_ms))
         new.output.wake_board(unit.now_ms)

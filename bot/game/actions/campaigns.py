@@ -177,8 +177,8 @@ def move_characters(unit: UnitOfWork) -> list[str]:
     )
     for other, character in moving:
         other.characters.delete(character)
-        other.make_permanent()
-        unit.make_permanent()
+        other.keep_no_undo()
+        unit.keep_no_undo()
         # An undo there would bring back a twin.
         history.forget_up_to(unit.db, other.campaign.id, other.campaign.actions)
         name = roster.free_name(unit.characters.roster(), character.name)

@@ -78,7 +78,7 @@ def erase(unit: UnitOfWork) -> None:
     all_names = {names.printable(unit.actor.name), *(n.name for t in every for n in t.theirs)}
     for each, found in zip(units, traces, strict=True):
         eraser = _Eraser(user, found, all_names)
-        each.make_permanent()
+        each.keep_no_undo()
         _erase_characters(each, eraser)
         _erase_past(each, eraser)
         _erase_posts(each, eraser)

@@ -99,7 +99,7 @@ def running(unit: UnitOfWork, typed: str) -> list[str]:
     return _matching(typed, found)
 
 
-def standing(unit: UnitOfWork, typed: str, character: str) -> list[str]:
+def penalties_to_lift(unit: UnitOfWork, typed: str, character: str) -> list[str]:
     found = (
         roster.lookup(visibility.roster(unit, unit.viewer), character) if unit.actor_is_gm else None
     )

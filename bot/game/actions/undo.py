@@ -22,7 +22,7 @@ _NAMED = 3  # Steps that the notice spells out.
 
 def undo(unit: UnitOfWork, planned: Plan) -> None:
     action = planned.action
-    unit.make_permanent()
+    unit.keep_no_undo()
     if not (action.characters and planned.later):  # Others may have used it openly since.
         _restore_homebrew(unit, action)
     _restore_campaign(unit, planned)

@@ -46,4 +46,5 @@ def require_able(ref: TrackRef) -> None:
 
 
 def is_override(ref: TrackRef) -> bool:
+    """A GM is acting for another's character, which the history marks."""
     return ref.character.owner != ref.unit.actor.id

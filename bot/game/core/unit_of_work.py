@@ -46,7 +46,7 @@ class UnitOfWork:
         self.homebrew: dict[int, tuple[Homebrew | None, Homebrew | None]] = {}  # Before, after.
         self.output = Output()
         self.others: list[UnitOfWork] = []
-        self._permanent = self._deleted = False
+        self._no_undo = self._deleted = False
 
     @property
     def running_time(self) -> int:
@@ -72,16 +72,16 @@ class UnitOfWork:
         return self.output.bot_rolls >= self._context.most_rolls
 
     @property
-    def is_permanent(self) -> bool:
-        return self._permanent
+    def keeps_no_undo(self) -> bool:
+        return self._no_undo
 
     @property
     def is_deleted(self) -> bool:
         return self._deleted
 
-    def make_permanent(self) -> None:
+    def keep_no_undo(self) -> None:
         """Keep no record from which this action could be undone."""
-        self._permanent = True
+        self._no_undo = True
 
     def delete_campaign(self) -> None:
         campaigns.delete(self.db, self.campaign.id)

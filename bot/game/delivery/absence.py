@@ -21,6 +21,7 @@ def end(db: Db, guilds: Iterable[int], now_ms: int) -> None:
     """Each clock goes on from where it stood."""
     for guild in guilds:
         for campaign in campaigns.of_guild(db, guild) if upkeep.note_return(db, guild) else ():
+            # `begin` left the time of leaving in `seen`.
             stood = campaign.clock.read_at(max(campaign.seen, campaign.clock.read_ms))
             resumed = replace(campaign, clock=replace(stood, read_ms=now_ms), seen=now_ms)
             campaigns.save(db, resumed, schedule.wake_time(resumed))

@@ -74,7 +74,7 @@ def _allow_another_ping(db: Db, id: int, users: Collection[int]) -> None:
 
 def sent(db: Db, delivery: Delivery) -> None:
     post = delivery.post
-    # A repeated nonce brings back the first message, whatever has been changed since.
+    # A repeated nonce brings back the message as first sent, so a new one counts as version 0.
     shown(db, delivery, post.version if post.message else 0)
     for address in {post.address, delivery.recipient.address}:
         outbox.clear_refusal(db, address)
