@@ -138,6 +138,7 @@ LAYOUTS = {
     "bold labels": laid_out("**{}:** {}  "),
     "bold values": laid_out("{}: **{}**"),
     "italics and code": laid_out("_{}_: `{}`"),
+    "links": laid_out("{}: [{}](notes.md)"),
     "a quotation": laid_out("> {}: {}"),
     "a heading and bullets": "# Notes\n\n## Grave Moss\n" + laid_out("- {}: {}", 1) + "---\n",
     "a bold title and numbers": "**Grave Moss**\n\n" + laid_out("1. {}: {}", 1),
@@ -241,6 +242,9 @@ def test_what_is_not_understood_is_kept_as_text_and_never_guessed(line, field, e
         (TOML + "x = {" + '"=".' * 200_000 + "a = 1}", "nested too deeply"),
         ('name = "Stray"\n' + TOML, "Line 1 sets a value above the first [[poison]]"),
         (MINIMAL + "Penalties: a\n" + "b\n" * 5000, "starts on line 6 is too long"),
+        ("[" * 100_000, "I found no poison"),
+        ("[" * 999_000, "200,000 marks of formatting at most"),
+        ("Name\tx\n" + "a\t" * 200_000, "100,000 cells at most"),
         ("Just a shopping list", "I found no poison"),
         ("#" * 1_000_001, "1,000,000 bytes at most"),
         (
