@@ -85,7 +85,9 @@ class BoardKeeper:
             if getattr(error, "code", 0) in _GONE:
                 await self._database.write(lambda db: boards.delete(db, board))
             elif getattr(error, "status", 0) in (400, 403):
-                await self._database.write(lambda db: _done(db, board, now_ms + _AFTER_A_REFUSAL))
+                # Many refusals get a bot banned, so a change in the game brings no quick retry.
+                rested = board._replace(edited_at=now_ms + _AFTER_A_FAULT)
+                await self._database.write(lambda db: _done(db, rested, now_ms + _AFTER_A_REFUSAL))
             return
         board = board._replace(message=shown, shown=_digest(edit.card), edited_at=now())
         await self._database.write(lambda db: _done(db, board, edit.next_change))

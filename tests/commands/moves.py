@@ -32,7 +32,7 @@ def command(who, name, /, **options):
 
 def evenly(*kinds):
     """Each as often as the next, where `one_of` would favour the kind with the most variants."""
-    return st.sampled_from(kinds).flatmap(lambda kind: kind)
+    return st.sampled_from(range(len(kinds))).flatmap(lambda index: kinds[index])
 
 
 doses = command("gm", "poison dose", poison=POISONS, characters=LISTS)

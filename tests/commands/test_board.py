@@ -118,6 +118,17 @@ async def test_it_is_pinned_where_the_bot_may(table, board):
     assert not moved.stored.pinned and not boards(table)
 
 
+async def test_a_refused_edit_is_not_tried_again_at_every_change(table, board, caplog):
+    channel = table.env.bot.get_channel(table.channel.id)
+    hidden = discord.PermissionOverwrite(view_channel=False)
+    await channel.set_permissions(channel.guild.me, overwrite=hidden)
+    fred = table.fred.at(table.guild.create_text_channel("other"))
+    for _ in range(5):
+        await fred("character damage", hitpoints=1)
+        await table.wait(seconds=6)
+    assert caplog.text.count("Could not update a board") == 1
+
+
 async def test_an_undo_reaches_it(table, board):
     await table.gm("poison apply", poison="ale", target=table.fred)
     await table.wait(seconds=6)

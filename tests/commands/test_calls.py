@@ -22,7 +22,8 @@ async def test_it_is_one_card_that_fills_in(table):
     await table.fred.press("Roll", card)
     await table.mira("resist magic", roll=34, ki=1)
     assert [event.roll.target for _, event in rolls_made(table)] == [30, 30, 40]
-    assert all(die in card for die in ("61", "12", "34")) and "Roll" not in card.buttons
+    assert all(result in card for result in ("❌ Guard", "12", "34")) and "Roll" not in card.buttons
+    assert "61" in await table.fred.press("Sums", card)
     assert len(table.posts()) == 1
 
 

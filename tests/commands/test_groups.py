@@ -151,6 +151,14 @@ async def test_a_character_is_handed_over_with_its_poisonings(table, crowd):
     assert table.poisoning("Fred").rolled == 2 and not everyone(table)["Fred"].owner
 
 
+async def test_a_secret_dose_goes_to_the_character_that_a_player_was_given(table):
+    await table.gm("poison apply", poison="ale", target=table.fred, secret=True)
+    await table.gm("character create", name="Guard", npc=True)
+    await table.gm("character give", character="Guard", player=table.fred)
+    await table.gm("poison apply", poison="snakebite", target=table.fred, secret=True)
+    assert everyone(table)["Guard"].secrets
+
+
 async def test_a_whole_sheet_is_typed_in_one_form(table):
     form = await table.fred.press("Edit sheet", await table.fred("character create", name="Fred"))
     typed = {"stats": "Fortitude: 9\nWisdom 7", "resists": "Magic: 33", "vitals": "Chakra: lots"}

@@ -8,11 +8,14 @@ import pytest
 from tests.commands.stage import (
     FAIL,
     PASS,
+    brew,
     large_print,
     leave,
     party,
+    put_up_board,
     rolls_made,
     seed_dice,
+    toml,
     watch,
 )
 from tests.table import seated
@@ -133,3 +136,39 @@ async def test_help_opens_with_a_tick_and_leads_to_every_command(table):
     every = await table.fred.choose(start, "Every command")
     commands = table.gm.member.available_commands(table.channel)
     assert set(re.findall(r"</([a-z -]+):[0-9]+>", every.markdown)) == set(commands)
+
+
+async def test_every_kind_of_message_fits_at_the_games_limits(table):
+    """SimCord refuses what Discord would, and the bot then logs an error or apologises."""
+    gm, long, worst = table.gm, "*_" * 100, "|~" * 30 + "x"
+    symptoms = f'levels.slight = {{ text = "{long}", damage = 1, conditions = ["dizzy"] }}'
+    await brew(table, toml(worst, symptoms, 'max_effect = "lethal"', resists=100, every="1 minute"))
+    await gm("campaign settings", style="live")
+    for number in range(2):
+        player = table.join(f"Player {number}")
+        for own in range(25):
+            await gm("character create", name=f"{worst[:55]}x {number} {own}", player=player)
+    board, sent = await put_up_board(table), watch(table, "MESSAGE_CREATE")
+    table.dice.show(then=FAIL)
+    everybody = f"{worst[:55]}x*"
+    answers = [
+        await gm("poison dose", poison=worst, characters=everybody, known_as=worst[3:]),
+        await gm.press("Roll"),
+        await gm.press("Roll all"),
+        await gm("call", resist="magic", characters=everybody, reason=long),
+        await gm("character damage", character=everybody, red=1),
+        await gm("clock round"),
+        await gm("clock advance", time="10m"),
+        await gm.press("Sums"),
+        await gm.press("Roll"),
+        await gm.press("Roll all"),
+        await gm("gm"),
+        await gm("poison status"),
+        await gm("undo"),
+        await gm("character delete", character=everybody),
+        await gm("clock resume"),
+    ]
+    await leave(table, hours=2)
+    assert not [answer for answer in answers if answer.refused or "on its way" in answer]
+    assert "dying" in board and "The clock has paused" in sent[-1][1]["content"]
+    assert "held" not in await gm("gm")

@@ -9,6 +9,7 @@ NIGHTCAP = toml(
     "Nightcap",
     'max_effect = "serious"',
     'onset = "2 hours"',
+    "overdose_servings = 2",
     "first_effect = { resist_poison = -5 }",
     'remedies = [{ name = "Sunwort", cures = true },',
     '  { name = "Brine", levels = -1, modifier = 30 }]',
@@ -77,7 +78,7 @@ async def test_a_poisoned_banquet(table):
     await table.undo()
     assert not everyone(table)["Fred"].covers[0].revealed
     await gm("poison reveal", character="Fred")
-    assert "fails against Nightcap" in await table.fred("history")
+    assert "fails against Nightcap" in await table.fred.press("Older", await table.fred("history"))
 
 
 async def test_players_learn_only_the_cover_name_and_gms_both_in_private(table):
@@ -89,7 +90,7 @@ async def test_players_learn_only_the_cover_name_and_gms_both_in_private(table):
     table.dice.show(then=FAIL)
     await table.wait(minutes=75)
     assert "Cold sweat" in table.transcript() and table.body("Fred").damage == 2
-    assert "50 Resist Poison − 15 Marsh fever" in table.transcript()
+    assert "50 Resist Poison − 25 Marsh fever" in table.transcript()
     await table.gm("poison status", share=True)
     await table.gm("character show", character="Fred", share=True)
     told = await all_that_is_told(table.fred)
@@ -107,6 +108,13 @@ async def test_a_gms_further_dose_joins_and_keeps_the_cover_name(table):
     answer = await table.gm("poison apply", poison="nightcap", target=table.fred)
     assert table.poisoning("Fred").servings == 2 and answer.private
     assert "Nightcap" not in await all_that_is_told(table.fred)
+
+
+async def test_nothing_posted_says_that_there_was_a_dose(table):
+    await table.gm("poison dose", poison="nightcap", characters="party", servings=3, **FEVER)
+    await table.gm("poison dose", poison="nightcap", characters="Fred", servings=2)
+    posted = repr(table.posts()).lower()
+    assert "dose" not in posted and "serv" not in posted
 
 
 async def test_a_players_own_dose_runs_apart_until_the_reveal(table):
@@ -182,6 +190,12 @@ async def test_a_players_remedy_waits_for_the_gm(table):
     await table.restart()
     await table.gm.press("Allow")
     assert not table.body("Fred").poisonings
+
+
+async def test_a_request_goes_with_its_character(table):
+    request = await table.mira("poison treat", remedy="Antivenom", character="Fred")
+    await table.gm.press("Delete", await table.gm("character delete", character="Fred"))
+    assert not request.buttons and not (await table.gm("gm")).buttons
 
 
 async def test_what_a_remedy_does_to_a_secret_is_told_to_the_gm_alone(table):

@@ -162,6 +162,7 @@ def twin(name, remedy, resists):
         f'remedies = [{{ name = "{remedy}", cures = true }}]',
         'max_effect = "possibly-fatal"',
         "first_effect = { all_resists = -5 }",
+        "overdose_servings = 1",
         "each_failure = { resist_poison = -5 }",
         'levels.somewhat = { text = "Cold sweat.", conditions = ["dizzy"], damage = 1 }',
         resists=resists,

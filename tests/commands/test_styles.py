@@ -1,5 +1,6 @@
 """What the clock does while people are away, in each style of campaign."""
 
+import discord
 import pytest
 
 from bot.engine.roll import RollKind
@@ -46,7 +47,6 @@ async def test_a_live_game_pauses_as_of_the_ninetieth_idle_minute(table, down):
     await table.wait(minutes=20)
     await table.gm("poison apply", poison="ale", target=table.mira, secret=True)
     await table.fred("poison status")
-    pings = len(table.pinged)
     await (table.restart(days=7) if down else leave(table, days=7))
     await table.wait(seconds=5)
     clock = campaign(table).clock
@@ -55,7 +55,8 @@ async def test_a_live_game_pauses_as_of_the_ninetieth_idle_minute(table, down):
     assert table.poisoning("Fred").rolled == 2
     (notice,) = [post for post in table.posts() if "Resume" in post.buttons]
     assert "Fred" in notice and "Snake Bite" in notice and "Mira" not in notice
-    assert "<@" not in notice.markdown and len(table.pinged) <= pings + (not down)
+    assert "<@" not in notice.markdown
+    assert notice.stored.flags & discord.MessageFlags.suppress_notifications.flag
     await table.gm.press("Resume", notice)
     await table.wait(minutes=36)
     assert table.poisoning("Fred").rolled == 3

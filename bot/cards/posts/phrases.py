@@ -64,8 +64,10 @@ def _event(event: ev.Event, when: When | None) -> Iterator[Phrase]:
         case ev.Exposed():
             yield from _exposed(event, when)
         case ev.Overdosed():
-            resists = f", {event.active_resists} resists in all" if event.active_resists else ""
-            yield Phrase(Role.CHANGE, f"Overdose: {level_name(event.level)} next{resists}")
+            level = f"{level_name(event.level)} next"
+            overdose = f"Overdose: {level}, {event.active_resists} resists in all"
+            # Under a cover name, nothing says that there was a dose.
+            yield Phrase(Role.CHANGE, overdose if event.active_resists else f"Worse: {level}")
         case ev.Felt():
             yield from _felt(event)
         case ev.OwnEffect():

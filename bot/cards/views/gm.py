@@ -69,7 +69,7 @@ def panel(unit: UnitOfWork, character: int = 0) -> Card:
         for each in item.buttons
     ]
     if not character:
-        requests = _remedy_requests(unit)
+        requests = remedies.requests(unit)
         said += [entries.line(entry) for entry in requests] + _undelivered(unit)
         pressable[:0] = [
             Button(
@@ -149,15 +149,6 @@ def _tiers(ref: TrackRef) -> Iterator[_Item]:
         if optional:
             said = f"last felt {wording.level_name(last.level)}, from {escape(last.poison)}"
             yield _Item(ref, said, optional, waits=False)
-
-
-def _remedy_requests(unit: UnitOfWork) -> list[Entry]:
-    posted = (entry for post in outbox.asking(unit.db, unit.campaign.id) for entry in post.entries)
-    return [
-        entry
-        for entry in posted
-        if any(o.kind == remedies.REQUESTS.purpose for o in {*entry.offers} - unit.output.withdrawn)
-    ]
 
 
 def _which_request(entry: Entry) -> str:

@@ -5,7 +5,7 @@ import re
 from bot.engine import names
 from bot.engine.basics import Record, Refusal, within
 from bot.engine.span import MINUTE
-from bot.game.actions import covers
+from bot.game.actions import covers, remedies
 from bot.game.core import access, asks, groups, limits, roster, turns, visibility
 from bot.game.core.drafts import Drafts
 from bot.game.core.output import Report
@@ -111,9 +111,13 @@ def to_delete(unit: UnitOfWork, typed: str) -> list[TrackRef]:
 
 def delete(refs: list[TrackRef]) -> list[str]:
     deleted = [ref.character.name for ref in deletable(refs)]
+    unit, ids = refs[0].unit, {ref.id for ref in refs}
+    for request in remedies.requests(unit):
+        if request.character in ids:
+            unit.output.withdraw(*request.offers)
     for ref in refs:
         ref.note("Deleted.", Report(posted=False, override=access.is_override(ref)))
-        ref.unit.characters.delete(ref.character)
+        unit.characters.delete(ref.character)
     return deleted
 
 

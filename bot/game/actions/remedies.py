@@ -11,6 +11,8 @@ from bot.game.core.output import Report
 from bot.game.core.people import PUBLIC
 from bot.game.core.track_ref import TrackRef, tracks
 from bot.game.core.unit_of_work import UnitOfWork
+from bot.store import outbox
+from bot.store.entries import Entry
 from bot.store.notices import Notice, Remedied, RemedyAsked, RemedyRefused
 from bot.store.records import Place
 
@@ -46,6 +48,16 @@ def _obvious(unit: UnitOfWork) -> TrackRef:
     if len(poisoned) != 1:
         raise Refusal("Say which character gets it.")
     return TrackRef(unit, poisoned[0].id)
+
+
+def requests(unit: UnitOfWork) -> list[Entry]:
+    """Those that wait for the GM."""
+    posted = (entry for post in outbox.asking(unit.db, unit.campaign.id) for entry in post.entries)
+    return [
+        entry
+        for entry in posted
+        if any(each.kind == REQUESTS.purpose for each in {*entry.offers} - unit.output.withdrawn)
+    ]
 
 
 def decide(unit: UnitOfWork, token: int, *, allow: bool) -> None:
