@@ -207,10 +207,9 @@ async def test_a_waking_try_cannot_jump_ahead_of_the_poisons_roll(table):
 
 
 async def test_the_sheet_lists_a_poisons_own_penalties(table):
-    await table.gm("poison apply", poison="morphine", target=table.fred)
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
     await table.fred("resist poison", roll=90)
-    sheet = await table.fred("character show")
-    assert "• −10 to Resist Distraction · Dizzy and Disoriented" in sheet
+    assert "• −40 to Resist Poison" in await table.fred("character show")
 
 
 async def test_the_sheet_sums_up_a_poison_however_many_failures_there_were(table):
