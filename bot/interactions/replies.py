@@ -29,6 +29,7 @@ from bot.interactions.answers import defer_if_slow as defer_if_slow
 from bot.interactions.answers import show as show
 from bot.interactions.origin import Interaction
 from bot.store import database, outbox
+from bot.store.database import Db
 from bot.store.entries import GMS, Entry
 from bot.store.outbox import Post, Problem, Trouble
 from bot.store.records import Campaign
@@ -186,18 +187,18 @@ async def _perform(
 
 async def _act(client: BaseClient, request: Request, work: Work[T], manner: _Manner) -> Outcome[T]:
     async def run(*, unless_overdue: bool) -> Outcome[T]:
-        timely = replace(request, now_ms=now())  # A tick may have gone first.
-        return await client.database.run(
-            lambda db: transaction.act(db, timely, client.dice, work, unless_overdue=unless_overdue)
-        )
+        def act(db: Db, now_ms: int) -> Outcome[T]:
+            timely = replace(request, now_ms=now_ms)
+            return transaction.act(db, timely, client.dice, work, unless_overdue=unless_overdue)
+
+        return await client.database.run_timed(act, now, request.guild)
 
     client.sender.reconsider(request.guild)
-    async with client.database.queue.turn(request.guild):
-        try:
-            outcome = await run(unless_overdue=manner.changes_the_game and not manner.salvage)
-        except transaction.Overdue as overdue:
-            await client.scheduler.catch_up(overdue.campaign)
-            outcome = await run(unless_overdue=False)
+    try:
+        outcome = await run(unless_overdue=manner.changes_the_game and not manner.salvage)
+    except transaction.Overdue as overdue:
+        await client.scheduler.catch_up(request.guild, overdue.campaign)
+        outcome = await run(unless_overdue=False)
     client.scheduler.notice(outcome.wakeups)
     return outcome
 

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager
 from functools import partial
 from importlib import resources
 from pathlib import Path
@@ -32,12 +32,23 @@ class Database(aiosqlite.Connection):
 
     def __init__(self, path: Path) -> None:
         super().__init__(partial(connect, path), iter_chunk_size=64)
-        self.queue = FairQueue()
+        self._queue = FairQueue()
 
     async def run(self, work: Callable[[Db], T], guild: int = 0) -> T:
-        """Work for a server waits for that server's turn, so that none can crowd out another."""
-        async with self.queue.turn(guild) if guild else nullcontext():
-            result: T = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
+        """Each server gets its share of the thread, and so does the bot's own work, as server 0."""
+        async with self._queue.turn(guild):
+            return await self._on_the_thread(work)
+
+    async def run_timed(
+        self, work: Callable[[Db, int], T], clock: Callable[[], int], guild: int = 0
+    ) -> T:
+        """`work` gets the time at which its turn came, so that no later work has an earlier one."""
+        async with self._queue.turn(guild):
+            now_ms = clock()
+            return await self._on_the_thread(lambda db: work(db, now_ms))
+
+    async def _on_the_thread(self, work: Callable[[Db], T]) -> T:
+        result: T = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
         return result
 
     async def write(self, work: Callable[[Db], T], guild: int = 0) -> T:

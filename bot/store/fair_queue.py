@@ -1,27 +1,59 @@
-"""Sharing something among the servers, by giving each one place in the line for it."""
+"""Sharing something among the servers, one at a time, so that each gets as much of its time."""
 
 import asyncio
-from collections import Counter
+import time
+from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 
 class FairQueue:
+    """The next turn goes to the waiting server that has had the least time.
+
+    Counting turns instead would let one server's long turns starve another's many short ones.
+    """
+
     def __init__(self) -> None:
-        self._locks: dict[int, asyncio.Lock] = {}
-        self._users = Counter[int]()
+        self._holder: int | None = None
+        self._waiting: dict[int, deque[asyncio.Future[None]]] = {}
+        self._used: dict[int, float] = {}  # Seconds, since the queue was last empty.
+        self._least = 0.0  # Where a newcomer starts, so that no server can save up time.
 
     def has(self, guild: int) -> bool:
-        return guild in self._users
+        return guild == self._holder or guild in self._waiting
 
     @asynccontextmanager
     async def turn(self, guild: int) -> AsyncIterator[None]:
-        """Wait until the server's earlier turns are over. Other servers' turns do not count."""
-        self._users[guild] += 1
+        await self._wait(guild)
+        start = time.perf_counter()
         try:
-            async with self._locks.setdefault(guild, asyncio.Lock()):
-                yield
+            yield
         finally:
-            self._users[guild] -= 1
-            if not self._users[guild]:
-                del self._users[guild], self._locks[guild]
+            self._used[guild] += time.perf_counter() - start
+            self._pass_on()
+
+    async def _wait(self, guild: int) -> None:
+        self._used[guild] = max(self._used.get(guild, 0), self._least)
+        if self._holder is None:
+            self._holder = guild
+            return
+        called = asyncio.get_running_loop().create_future()
+        self._waiting.setdefault(guild, deque()).append(called)
+        try:
+            await called
+        except asyncio.CancelledError:
+            if not called.cancelled():  # Its turn had just come.
+                self._pass_on()
+            raise
+
+    def _pass_on(self) -> None:
+        while self._waiting:
+            guild = min(self._waiting, key=self._used.__getitem__)
+            called = self._waiting[guild].popleft()
+            if not self._waiting[guild]:
+                del self._waiting[guild]
+            if not called.cancelled():
+                self._holder, self._least = guild, self._used[guild]
+                called.set_result(None)
+                return
+        self._holder, self._used, self._least = None, {}, 0.0

@@ -52,13 +52,19 @@ def describe(error: Exception) -> str:
     return type(error).__name__
 
 
+def _worded(post: Post, moment: Moment) -> Card:
+    """A bug in the wording of one post must not hold up those behind it."""
+    try:
+        return problems.card(post.reports) if post.reports else layout.card(post, moment)
+    except Exception:
+        log.exception("A post of campaign %d could not be worded", post.campaign)
+        return problems.unworded()
+
+
 def card_now(post: Post, campaign: Campaign, to: Recipient) -> tuple[Card, list[int]]:
     """The post as it is to be shown at this moment, and whom quiet hours keep it from pinging."""
     now_ms = now()
-    if post.reports:
-        card = problems.card(post.reports)
-    else:
-        card = layout.card(post, Moment(campaign, now_ms))
+    card = _worded(post, Moment(campaign, now_ms))
     if post.is_for_gms:
         concerned = {to.address if to.direct else post.gm_id or campaign.last_gm}
     else:

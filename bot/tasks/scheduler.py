@@ -75,12 +75,12 @@ class Scheduler:
         self._post(wakeups.addresses)
         self._check_boards(wakeups.board_times)
 
-    async def catch_up(self, campaign: int) -> None:
+    async def catch_up(self, guild: int, campaign: int) -> None:
         """Make one campaign's due rolls out of turn, as a person is waiting to act on it."""
         only = Pass()
         for _ in range(limits.ROLLS_AT_ONCE // limits.ROLLS_IN_A_TICK):
             only.begin([campaign])
-            if not (await self._run_batch(only)).has_left_rolls:
+            if not (await self._run_batch(only, guild)).has_left_rolls:
                 return
 
     async def _tick(self) -> None:
@@ -105,9 +105,10 @@ class Scheduler:
         resting = {id for id, stop in self._stopped.items() if stop.until > now_ms}
         self._pass.begin([id for id in due if id not in resting])
 
-    async def _run_batch(self, current: Pass) -> Batch:
-        tick = partial(transaction.tick, current=current, now_ms=now(), dice=self._dice)
-        batch = await self._database.run(tick)
+    async def _run_batch(self, current: Pass, guild: int = 0) -> Batch:
+        batch = await self._database.run_timed(
+            lambda db, now_ms: transaction.tick(db, current, now_ms, self._dice), now, guild
+        )
         self.notice(batch.wakeups)
         for id in batch.ticked:
             self._stopped.pop(id, None)

@@ -28,3 +28,7 @@ def line(problem: Problem) -> str:
 
 def card(problem: Problem) -> Card:
     return Card(content=f"⚠️ {line(problem)}", is_error=True)
+
+
+def unworded() -> Card:
+    return Card(content="⚠️ I could not word what just happened. `/poison status` shows the result.")
