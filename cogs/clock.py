@@ -14,7 +14,7 @@ from bot.game.core.tokens import STALE
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.interactions.controls import handles
 from bot.interactions.origin import Interaction
-from bot.interactions.replies import post, respond, view
+from bot.interactions.replies import post, post_in_slices, respond, view
 
 
 class Clock(commands.GroupCog, name="clock", description="The campaign's game time"):
@@ -42,7 +42,7 @@ class Clock(commands.GroupCog, name="clock", description="The campaign's game ti
     @app_commands.command(description="Jump ahead, making every roll on the way (GM)")
     @app_commands.describe(time="How far, such as 3 rounds, 90 min, 8h, 2 days or 1d4 hours")
     async def advance(self, interaction: Interaction, time: str) -> None:
-        await post(interaction, lambda unit: clock.advance(unit, time))
+        await post_in_slices(interaction, lambda unit: clock.advance_in_slices(unit, time))
 
     @handles(controls.NextRound)
     async def next_round(self, interaction: Interaction, control: controls.NextRound) -> None:
@@ -50,7 +50,7 @@ class Clock(commands.GroupCog, name="clock", description="The campaign's game ti
 
     @handles(controls.GoOn)
     async def go_on(self, interaction: Interaction, control: controls.GoOn) -> None:
-        await post(interaction, lambda unit: clock.go_on(unit, control.token))
+        await post_in_slices(interaction, lambda unit: clock.go_on_in_slices(unit, control.token))
 
     @handles(controls.StepByRounds, controls.LetItRun)
     async def set_pace(

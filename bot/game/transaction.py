@@ -4,12 +4,15 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
+from msgspec.structs import replace
+
 from bot.engine.basics import Record, Refusal
 from bot.engine.roll import Dice
 from bot.game import saving
 from bot.game.core import limits, pacing, schedule
 from bot.game.core.output import Posted
 from bot.game.core.people import Actor
+from bot.game.core.slices import Sliced
 from bot.game.core.tokens import STALE
 from bot.game.core.unit_of_work import Context, UnitOfWork
 from bot.game.delivery.posting import Reply, Told
@@ -34,6 +37,7 @@ class Request(Record, frozen=True, kw_only=True):
     lacking: tuple[str, ...] = ()  # The permissions that the bot would need to post there.
     # For deleting or replacing a campaign, even a damaged one: its own unit is not saved.
     salvage: bool = False
+    unless_overdue: bool = False  # Raise `Overdue` if the campaign has rolls due.
 
 
 class Wakeups(Record, frozen=True):
@@ -59,27 +63,51 @@ class Overdue(Exception):
         self.campaign = campaign
 
 
-def act(
-    db: Db, request: Request, dice: Dice, work: Work[T], *, unless_overdue: bool = False
-) -> Outcome[T]:
+def act(db: Db, request: Request, dice: Dice, work: Work[T]) -> Outcome[T]:
     """Do a person's action."""
     found = _find(db, request)
-    wake_at = schedule.wake_time(found) if found and unless_overdue else None
-    if found and wake_at is not None and wake_at <= request.now_ms:
-        raise Overdue(found.id)
     with database.transaction(db):
-        unit = _unit(db, found or campaigns.add(db, _default(request)), request, dice)
-        actor = request.actor.id
-        if unit.player(actor).pinged:
-            unit.update_player(actor, pinged=False)
-        if unit.actor_is_gm:
-            unit.update_campaign(last_gm=actor)
-        value = work(unit)
-        reply = request.reply if isinstance(value, Posted) else None
-        told = Told() if request.salvage else saving.finish(unit, reply)
-        for other in unit.others:
-            saving.finish(other, None)
-        closed = unit.actor_is_gm and outbox.refusal(db, request.guild, actor) is not None
+        unit = _begin(db, found or campaigns.add(db, _default(request)), request, dice)
+        return _end(unit, request, work(unit))
+
+
+class LongAction:
+    """An action that is worked out in memory, slice by slice, and then saved in one transaction."""
+
+    def __init__(self, request: Request, dice: Dice, work: Work[Sliced[None]]) -> None:
+        self._request, self._dice, self._work = request, dice, work
+        self._slices: Sliced[None] | None = None
+        self.outcome: Outcome[Posted] | None = None  # Stays None if the campaign has changed.
+
+    def step(self, db: Db, now_ms: int) -> bool:
+        """Returns whether there is more to do."""
+        self._slices = self._slices or self._run(db, replace(self._request, now_ms=now_ms))
+        return next(self._slices, False) is None
+
+    def _run(self, db: Db, request: Request) -> Sliced[None]:
+        if found := _find(db, request):
+            unit = _begin(db, found, request, self._dice)
+            yield from self._work(unit)
+            with database.transaction(db):
+                if campaigns.get(db, found.id) == found:  # Any saved action changes its count.
+                    self.outcome = _end(unit, request, Posted())
+
+
+def _begin(db: Db, campaign: Campaign, request: Request, dice: Dice) -> UnitOfWork:
+    unit, actor = _unit(db, campaign, request, dice), request.actor.id
+    if unit.player(actor).pinged:
+        unit.update_player(actor, pinged=False)
+    if unit.actor_is_gm:
+        unit.update_campaign(last_gm=actor)
+    return unit
+
+
+def _end(unit: UnitOfWork, request: Request, value: T) -> Outcome[T]:
+    reply = request.reply if isinstance(value, Posted) else None
+    told = Told() if request.salvage else saving.finish(unit, reply)
+    for other in unit.others:
+        saving.finish(other, None)
+    closed = unit.actor_is_gm and bool(outbox.refusal(unit.db, request.guild, unit.actor.id))
     return Outcome(value, unit.campaign, told, _wakeups([unit, *unit.others]), closed)
 
 
@@ -178,6 +206,9 @@ def _find(db: Db, request: Request) -> Campaign | None:
     campaign = campaigns.get_or_blank(db, id) if request.salvage else campaigns.get(db, id)
     if request.campaign and (campaign is None or campaign.guild != request.guild):
         raise Refusal(STALE)
+    wake_at = schedule.wake_time(campaign) if campaign and request.unless_overdue else None
+    if wake_at is not None and wake_at <= request.now_ms:
+        raise Overdue(id)
     return campaign
 
 

@@ -18,24 +18,24 @@ from bot.cards.posts.entries import Moment
 from bot.engine.basics import Record, Refusal
 from bot.game import transaction
 from bot.game.core.output import Posted
+from bot.game.core.slices import Sliced
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.game.delivery import outcomes
 from bot.game.delivery.outcomes import Delivery, Recipient
 from bot.game.delivery.posting import Reply
-from bot.game.transaction import Outcome, Request, Work
-from bot.interactions import answers, forms, origin
+from bot.game.transaction import Outcome, Work
+from bot.interactions import acting, answers, forms, origin
+from bot.interactions.acting import Act, at_once
 from bot.interactions.answers import defer as defer
 from bot.interactions.answers import defer_if_slow as defer_if_slow
 from bot.interactions.answers import show as show
 from bot.interactions.origin import Interaction
 from bot.store import database, outbox
-from bot.store.database import Db
 from bot.store.entries import GMS, Entry
 from bot.store.outbox import Post, Problem, Trouble
 from bot.store.records import Campaign
 from bot.tasks import courier, recipients
 from bot.tasks.alarm import now
-from bot.tasks.base_client import BaseClient
 
 T = TypeVar("T")
 Answer = TypeVar("Answer", bound=Card | Form | Posted)
@@ -58,7 +58,7 @@ async def respond(
     interaction: Interaction, work: Work[Answer], *, salvage: bool = False
 ) -> Answer | None:
     """Act, commit, word and send. Returns what `work` did, or None if it was refused."""
-    return await _answer(interaction, work, _Manner(salvage=salvage))
+    return await _answer(interaction, at_once(work), _Manner(salvage=salvage))
 
 
 async def post(interaction: Interaction, action: Work[None]) -> None:
@@ -71,15 +71,20 @@ async def post(interaction: Interaction, action: Work[None]) -> None:
     await respond(interaction, work)
 
 
+async def post_in_slices(interaction: Interaction, action: Work[Sliced[None]]) -> None:
+    """Like `post`, for an action that can take long."""
+    await _answer(interaction, acting.in_slices(action), _Manner())
+
+
 async def view(interaction: Interaction, work: Work[Card | Form], *, salvage: bool = False) -> None:
     """Answer with something that changes nothing in the game, and waits for no roll."""
-    await _answer(interaction, work, _Manner(changes_the_game=False, salvage=salvage))
+    await _answer(interaction, at_once(work), _Manner(changes_the_game=False, salvage=salvage))
 
 
 async def perform(interaction: Interaction, work: Work[T], *, salvage: bool = False) -> T:
     """Do one step of a longer command, inside `guarded`. Like a view, it only reads the game."""
     manner = _Manner(changes_the_game=False, salvage=salvage)
-    return (await _perform(interaction, work, None, manner)).value
+    return (await _perform(interaction, at_once(work), None, manner)).value
 
 
 async def look(interaction: Interaction, work: Work[T]) -> T:
@@ -155,12 +160,12 @@ async def download(interaction: Interaction, file: discord.Attachment) -> bytes:
         raise Refusal("Discord would not give me that file. Please upload it again.") from None
 
 
-async def _answer(interaction: Interaction, work: Work[Answer], manner: _Manner) -> Answer | None:
+async def _answer(interaction: Interaction, act: Act[Answer], manner: _Manner) -> Answer | None:
     reply = Reply(interaction.token, interaction.message.id if interaction.message else 0)
     address = (interaction.guild_id and interaction.channel_id) or interaction.user.id
     with interaction.client.sender.replying(address):
         async with guarded(interaction):
-            outcome = await _perform(interaction, work, reply, manner)
+            outcome = await _perform(interaction, act, reply, manner)
             if isinstance(outcome.value, Posted):
                 await _show_told(interaction, outcome)
             else:
@@ -172,35 +177,22 @@ async def _answer(interaction: Interaction, work: Work[Answer], manner: _Manner)
 
 
 async def _perform(
-    interaction: Interaction, work: Work[T], reply: Reply | None, manner: _Manner
+    interaction: Interaction, act: Act[T], reply: Reply | None, manner: _Manner
 ) -> Outcome[T]:
-    async def act() -> Outcome[T]:
+    async def run() -> Outcome[T]:
         await origin.require_membership(interaction)
-        request = replace(await origin.request(interaction), reply=reply, salvage=manner.salvage)
-        return await _act(interaction.client, request, work, manner)
+        request = replace(
+            await origin.request(interaction),
+            reply=reply,
+            salvage=manner.salvage,
+            unless_overdue=manner.changes_the_game and not manner.salvage,
+        )
+        return await acting.run(interaction.client, request, act)
 
     with interaction.client.arrivals.admit(interaction.user.id):
         if manner.changes_the_game:
             await answers.require_current(interaction)
-        return await defer_if_slow(interaction, act())
-
-
-async def _act(client: BaseClient, request: Request, work: Work[T], manner: _Manner) -> Outcome[T]:
-    async def run(*, unless_overdue: bool) -> Outcome[T]:
-        def act(db: Db, now_ms: int) -> Outcome[T]:
-            timely = replace(request, now_ms=now_ms)
-            return transaction.act(db, timely, client.dice, work, unless_overdue=unless_overdue)
-
-        return await client.database.run_timed(act, now, request.guild)
-
-    client.sender.reconsider(request.guild)
-    try:
-        outcome = await run(unless_overdue=manner.changes_the_game and not manner.salvage)
-    except transaction.Overdue as overdue:
-        await client.scheduler.catch_up(request.guild, overdue.campaign)
-        outcome = await run(unless_overdue=False)
-    client.scheduler.notice(outcome.wakeups)
-    return outcome
+        return await defer_if_slow(interaction, run())
 
 
 async def _show_told(interaction: Interaction, outcome: Outcome[Answer]) -> None:

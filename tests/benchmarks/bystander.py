@@ -15,7 +15,7 @@ from tests.wire.rig import Room, rigged, until
 
 _BETWEEN_USES = 0.01
 _PEOPLE = 20  # They take turns, so that none of them is refused for flooding.
-_MOST_OBJECTS = 590_000  # An import may have 600,000.
+_MARKS = {b"{": 590_000, b"[": 590_000, b",": 2_950_000}  # Just under what an import may have.
 
 
 async def _crowded(discord, every):
@@ -80,9 +80,10 @@ async def _largest_import(discord):
     ((name, content),) = (await busy.run("campaign export")).files.items()
     content = gzip.decompress(content) if name.endswith(".gz") else content
     archive = json.loads(content)
-    per_copy = json.dumps([entry["events"] for entry in archive["history"]]).count("{")
+    events = json.dumps([entry["events"] for entry in archive["history"]]).encode()
+    room = min((most - content.count(mark)) // events.count(mark) for mark, most in _MARKS.items())
     for entry in archive["history"]:
-        entry["events"] *= 1 + (_MOST_OBJECTS - content.count(b"{")) // per_copy
+        entry["events"] *= 1 + room
     file = ("campaign.json.gz", gzip.compress(json.dumps(archive).encode(), 1))
     poisons = [stat_block(f"Brew {n}", 5, more=f"Description: {'x' * 800}") for n in range(980)]
 

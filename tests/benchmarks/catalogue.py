@@ -19,6 +19,7 @@ from bot.game import transaction
 from bot.game.actions import clock, dosing
 from bot.game.core import visibility
 from bot.game.core.people import Actor
+from bot.game.core.slices import at_once
 from bot.poisons.catalogue import built_in
 from bot.store import database
 from tests.engine.strategies import exposed
@@ -48,7 +49,7 @@ def _play_group(db, guild, poison, size, dice):
         return [(c.open.body, events[c.id]) for c in visibility.characters(unit, unit.viewer)]
 
     act(dose)
-    act(lambda unit: clock.advance(unit, "365 days"))
+    act(lambda unit: at_once(clock.advance_in_slices(unit, "365 days")))
     return act(results)
 
 

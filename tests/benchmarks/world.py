@@ -15,6 +15,7 @@ from bot.game.actions import dosing, sheets
 from bot.game.actions.characters import Order, create
 from bot.game.core import limits, schedule
 from bot.game.core.people import Actor
+from bot.game.core.slices import at_once
 from bot.store import campaigns, characters, database, history
 from bot.store.history import Action
 from bot.store.records import Mode
@@ -46,7 +47,7 @@ def _played(db, real, hours):
 
     act(lambda unit: campaigning.change_settings(unit, campaigning.Changes(rolls=Mode.AUTO)))
     act(bite)
-    act(lambda unit: timekeeping.advance(unit, f"{hours}h10m"))
+    act(lambda unit: at_once(timekeeping.advance_in_slices(unit, f"{hours}h10m")))
     campaign = campaigns.at_scope(db, guild, 0)
     cast = [characters.decode(characters.read(db, campaign.id, id)) for id in campaign.agenda]
     entries = history.latest(db, campaign.id, player=None, most=EVENTS)[::-1]

@@ -5,6 +5,7 @@ import re
 import discord
 import pytest
 
+from bot.cards.posts import layout
 from tests.table import Server
 
 FAIL = 99
@@ -97,6 +98,18 @@ async def test_a_message_that_automod_blocks_holds_up_no_other(table):
     table.env.inject_error("POST", f"/channels/{table.channel.id}/*", status=400, code=200000)
     await table.wait(hours=2)
     assert (resists(table.dms(table.gm)), resists(table.posts())) == ([2], [1, 3])
+
+
+async def test_a_bug_in_the_wording_of_one_post_holds_up_no_other(
+    table, monkeypatch, logged_errors
+):
+    await ticking_in(table, table.channel)
+    with monkeypatch.context() as bug:
+        bug.delattr(layout, "card")
+        await table.wait(hours=1)
+    await table.wait(hours=1)
+    assert resists(table.posts()) == [1, 3] and "could not word" in table.posts()[1]
+    assert "AttributeError" in logged_errors.pop()
 
 
 async def test_a_result_whose_reply_fails_is_posted_through_the_outbox(table):

@@ -4,7 +4,7 @@ import pytest
 
 from bot.game.core import limits
 from tests.commands.test_discord import prepared, shift_the_hosts_clock
-from tests.table import Server, seated
+from tests.table import Answer, Server, seated
 
 BACKLOG = 1500
 TO_THE_MILLISECOND = len("2026-01-01T00:00:00.000")
@@ -70,6 +70,33 @@ async def test_a_command_does_not_wait_behind_all_of_another_servers(table):
     await table.env.settle()
     order = servers_of_rolls(table)
     assert len(order) == 25 and order.index(other.guild.id) <= 1
+
+
+async def jump_beside(table, person, command):
+    """The command arrives just after a jump of many rolls. Returns the jump's answer."""
+    await brew(table.gm, "Drip", rolls=100, every="1 minute")
+    await plan_a_backlog(table.gm)
+    jump, other = prepared(table.gm, "clock advance", time="100m"), prepared(person, command)
+    result, _ = jump(), other()
+    await table.env.settle()
+    return Answer(table.env, result)
+
+
+async def test_another_servers_roll_passes_a_long_jump_which_is_still_one_action(table):
+    other = Server(table, "Elsewhere")
+    await jump_beside(table, other.fred, "resist magic")
+    assert servers_of_rolls(table) == [other.guild.id, *[table.guild.id] * BACKLOG]
+    assert len(table.dice.rolled) == BACKLOG + 1
+    await table.undo()
+    assert table.poisoning("Rat 1").rolled == 0
+
+
+async def test_a_jump_keeps_what_a_player_did_between_its_slices(table):
+    assert not (await jump_beside(table, table.fred, "resist magic")).refused
+    assert len(servers_of_rolls(table)) == BACKLOG + 1
+    with table.database() as db:
+        query = "SELECT count(DISTINCT action) FROM history WHERE instr(doc, '\"die\"')"
+        assert db.execute(query).fetchone() == (2,)
 
 
 async def times_of_open_ticks(path, open_every, secret_every):

@@ -8,6 +8,7 @@ from bot.engine.basics import Refusal
 from bot.game.core import access, limits, turns
 from bot.game.core.idling import RESUME
 from bot.game.core.output import Report
+from bot.game.core.slices import Sliced
 from bot.game.core.tokens import STALE, new_token
 from bot.game.core.track_ref import TrackRef, tracks
 from bot.game.core.unit_of_work import UnitOfWork
@@ -145,14 +146,14 @@ def _other_channels(unit: UnitOfWork) -> tuple[int, ...]:
     return tuple(sorted({place[0] for place in places if place} - {0, unit.channel}))
 
 
-def advance(unit: UnitOfWork, time: str) -> None:
+def advance_in_slices(unit: UnitOfWork, time: str) -> Sliced[None]:
     access.require_gm(unit, "advance the clock")
     length = span.parse_one_off(time)
     seconds = length.rolled(roll_die).length(unit.campaign.settings.round_length)
-    _jump(unit, seconds, halts=True, dice=str(length) if length.dice else "")
+    yield from _jump(unit, seconds, halts=True, dice=str(length) if length.dice else "")
 
 
-def go_on(unit: UnitOfWork, token: int) -> None:
+def go_on_in_slices(unit: UnitOfWork, token: int) -> Sliced[None]:
     access.require_gm(unit, "advance the clock")
     jump = unit.campaign.jump
     if jump is None or jump.token != token:
@@ -160,10 +161,10 @@ def go_on(unit: UnitOfWork, token: int) -> None:
     left = jump.left if jump.until is None else jump.until - unit.now
     if left <= 0:
         raise Refusal("The clock has passed the end of that jump already.")
-    _jump(unit, left, halts=False)
+    yield from _jump(unit, left, halts=False)
 
 
-def _jump(unit: UnitOfWork, seconds: int, *, halts: bool, dice: str = "") -> None:
+def _jump(unit: UnitOfWork, seconds: int, *, halts: bool, dice: str = "") -> Sliced[None]:
     start, until = unit.now, unit.now + seconds
     if seconds > span.LONGEST or until > _LATEST:
         raise Refusal("A jump can be 365 days at most, and a campaign's clock ends at 1,000 years.")
@@ -173,7 +174,7 @@ def _jump(unit: UnitOfWork, seconds: int, *, halts: bool, dice: str = "") -> Non
     for ref in refs:
         turns.release_holds(ref)
     sweep = turns.Sweep(unasked={ref.id: until for ref in refs}, halts=halts, in_digest=True)
-    _move_to(unit, turns.play(unit, until, sweep))
+    _move_to(unit, (yield from turns.play_in_slices(unit, until, sweep)))
     left = until - unit.now
     jump = Jump(new_token(), left, until) if left else None
     unit.update_campaign(jump=jump)

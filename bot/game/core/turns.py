@@ -11,8 +11,9 @@ from bot.engine.basics import Record
 from bot.engine.events import Event
 from bot.engine.resolve import resolve
 from bot.engine.roll import Roll
-from bot.game.core import asks
+from bot.game.core import asks, limits
 from bot.game.core.output import Report
+from bot.game.core.slices import Sliced, at_once
 from bot.game.core.track_ref import TrackRef, tracks
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.store.records import OPEN, Ask, Mode
@@ -53,6 +54,10 @@ def make(
 
 def play(unit: UnitOfWork, until: int, sweep: Sweep = _USUAL) -> int:
     """Make the bot's rolls up to the game time `until`. Returns the time reached."""
+    return at_once(play_in_slices(unit, until, sweep))
+
+
+def play_in_slices(unit: UnitOfWork, until: int, sweep: Sweep) -> Sliced[int]:
     report = Report(by_bot=True, in_digest=sweep.in_digest)
     queue: list[tuple[int, int, int]] = []
 
@@ -80,6 +85,8 @@ def play(unit: UnitOfWork, until: int, sweep: Sweep = _USUAL) -> int:
         if ours and not asks.was_undone(ref, roll):
             make(ref, roll, unit.dice(), report)
             enqueue(ref)
+            if unit.output.bot_rolls % limits.ROLLS_IN_A_TICK == 0:
+                yield
     return until
 
 
