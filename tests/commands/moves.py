@@ -72,7 +72,7 @@ treatments = st.one_of(
         "gm", "poison adjust", character=NAMES, rolls_left=st.integers(0, 3), secret=st.just(False)
     ),
 )
-# The nth newest button in public, and then the nth in each private answer that it leads to.
+# The nth newest button in public, then the nth in each private answer, until the game changes.
 presses = st.tuples(ANYONE, st.just("press"), st.lists(st.integers(0, 7), min_size=1, max_size=1))
 decisions = st.tuples(ANYONE, st.just("press"), st.lists(st.integers(0, 7), min_size=2, max_size=3))
 open_moves = evenly(
@@ -107,7 +107,7 @@ async def make(table, move):
     if name != "press":
         people = {key: getattr(table, options[key]) for key in options.keys() & {"player"}}
         return await person(name, **options | people)
-    answer, messages = None, table.posts()
+    answer, messages, before = None, table.posts(), table.state()
     for nth in options:
         controls = [
             (message, control)
@@ -118,7 +118,7 @@ async def make(table, move):
         if not controls:
             break
         answer = await _use(person, *controls[-1 - nth % len(controls)])
-        if not (answer.stored and answer.private) or answer.refused:
+        if not (answer.stored and answer.private) or answer.refused or table.state() != before:
             break
         messages = [answer]
     return answer

@@ -10,6 +10,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from bot.engine import targets
 from bot.engine.body import Victim
+from bot.poisons import catalogue
 from bot.store import outbox
 from tests.commands import moves
 from tests.commands.ids import Press
@@ -126,10 +127,19 @@ def assert_alike(one, other):
 
 
 @settings(max_examples=EXAMPLES)
-@given(turns(moves.open_moves), POISONS, st.integers(0, 2), st.booleans(), st.booleans())
+@given(
+    turns(moves.open_moves),
+    POISONS,
+    st.tuples(st.integers(0, 2), st.integers(2, 3)),
+    st.booleans(),
+    st.booleans(),
+)
 def test_a_player_sees_the_same_with_and_without_a_secret(
     evening, poison, when, has_character, is_live
 ):
+    dosed_in, treated_in = when
+    remedy = catalogue.find(poison, catalogue.built_in()).remedies[-1].name
+
     def seen(secret):
         with sitting() as (table, run):
             onlooker = Onlooker(table)
@@ -141,13 +151,17 @@ def test_a_player_sees_the_same_with_and_without_a_secret(
             for turn, (move, die, seconds) in enumerate(evening):
                 # All dice of a turn show the same, so a secret roll uses up no open one's.
                 table.dice.show(then=die)
-                if secret and turn == when:
+                if secret and turn == dosed_in:
                     dose = table.gm("poison apply", poison=poison, target=table.fred, secret=True)
                     assert not run(dose).refused
+                if has_character and turn == treated_in:
+                    request = run(table.mira("poison treat", remedy=remedy, character="Fred"))
+                    if not request.refused:
+                        run(table.gm.press("Allow", request))
                 if has_character or move[0] != "gm" or "Fred" not in str(move):
                     run(make(table, move))
                 run(leave(table, seconds=seconds / 2))
-                if secret and turn > when:
+                if secret and turn > dosed_in:
                     run(table.gm("call", resist="stun", characters="everyone", secret=True))
                 run(leave(table, seconds=seconds / 2))
             return run(onlooker.findings())
@@ -216,10 +230,11 @@ def test_two_poisons_under_one_cover_name_look_the_same(evening, listed, secret_
             assert "Marsh fever" in table.transcript()
             for move, die, seconds in evening:
                 table.dice.show(then=die)
-                if move[1] == "again":
-                    run(gm("poison dose", poison=poison, characters="Fred", known_as="Marsh fever"))
-                else:
+                if move[1] != "again":
                     run(make(table, move))
+                # Only a dose that joins: a new one goes by Fred's tolerance to the real poison.
+                elif table.body("Fred").poisoning("Marsh fever"):
+                    run(gm("poison dose", poison=poison, characters="Fred"))
                 run(leave(table, seconds=seconds))
             return run(onlooker.findings())
 
@@ -247,8 +262,7 @@ class Evening(RuleBasedStateMachine):
         for move in several:
             before = undoable_state(self.table)
             answer = self.run(make(self.table, move))
-            is_one_step = move[1] != "press" or len(move[2]) == 1
-            if answer and answer.refused and is_one_step:
+            if answer and answer.refused:
                 assert undoable_state(self.table) == before
 
     @rule(seconds=st.sampled_from([5, 600, 3600, 30_000]))
