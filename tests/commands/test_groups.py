@@ -78,6 +78,12 @@ async def test_a_group_works_wherever_a_list_does(table, crowd, group, held):
     assert before - everyone(table).keys() == held
 
 
+async def test_an_exact_name_wins_over_a_group(table, crowd):
+    await table.gm("character create", name="Bandit*", npc=True)
+    await table.gm("character damage", character="Bandit*", hitpoints=1)
+    assert those(table, lambda body: body.damage) == {"Bandit*"}
+
+
 async def test_the_partys_odds_are_one_table(table, crowd):
     await table.fred("poison odds", poison="ale", character="party")
     odds = table.fred.sees()[-1]

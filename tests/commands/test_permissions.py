@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from copy import deepcopy
 
 import pytest
 
@@ -18,19 +19,6 @@ OWNER = GM | {"owner"}
 ANYONE = OWNER | {"player", "rival"}
 FRED = {"character": "Fred"}
 FAIL = 99
-
-
-def bitten(*steps):
-    """Fred has a snake bite and a secret ale; then come the steps."""
-
-    async def scene(table):
-        await table.gm("poison apply", poison="snakebite", target=table.fred)
-        await table.gm("poison apply", poison="ale", target=table.fred, secret=True)
-        await table.gm("homebrew copy", poison="ale", name="Grog")
-        for step in steps:
-            await step(table)
-
-    return scene
 
 
 def gm(command, **options):
@@ -289,7 +277,10 @@ BY_ID = {
 
 
 class Bench:
-    """One server for all the cases. Its database is put back before each attempt."""
+    """One server for all the cases, in which Fred has a snake bite and a secret ale.
+
+    Its database is put back after each attempt that is allowed.
+    """
 
     def __init__(self, table):
         self.table = table
@@ -303,7 +294,11 @@ class Bench:
         await elsewhere("campaign gm", who=rival)
         self.people = {"manager": table.manager, "gm": table.gm, "rival": rival}
         self.people |= {"owner": table.fred, "player": table.mira}
+        await table.gm("poison apply", poison="snakebite", target=table.fred)
+        await table.gm("poison apply", poison="ale", target=table.fred, secret=True)
+        await table.gm("homebrew copy", poison="ale", name="Grog")
         self.start = self._copy()
+        self.messages = deepcopy(table.env.backend.messages[table.channel.id])
 
     def _copy(self):
         with self.table.database() as db:
@@ -318,16 +313,19 @@ class Bench:
         """`attempt` is given the scene's controls, and returns what each person is to try."""
         table = self.table
         self._restore(self.start)
-        table.env.backend.messages[table.channel.id].clear()
-        await bitten(*steps)(table)
+        table.env.backend.messages[table.channel.id] = deepcopy(self.messages)
+        for step in steps:
+            await step(table)
         try_as = attempt([c for m in table.gm.sees() + table.manager.sees() for c in m.controls])
         before = table.state()
         with closing(self._copy()) as scene:
             for who, person in self.people.items():
-                self._restore(scene)
                 answer = await try_as(person)
                 assert answer.refused == (who not in allowed), (who, answer)
-                assert who in allowed or table.state() == before
+                if who in allowed:
+                    self._restore(scene)
+                else:
+                    assert table.state() == before
 
 
 @pytest.fixture(scope="module")

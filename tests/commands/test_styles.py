@@ -3,6 +3,7 @@
 import discord
 import pytest
 
+from bot.cards.views.help import welcome
 from bot.engine.roll import RollKind
 from bot.engine.span import DAY, HOUR, MINUTE
 from tests.commands.stage import FAIL, campaign, leave, party, rolls_made, seed_dice
@@ -21,6 +22,14 @@ async def test_the_styles_are_offered_once_in_private_with_a_gms_first_poisoning
     await table.gm.press("Play by post", offer)
     settings = campaign(table).settings
     assert (settings.style, settings.wait) == ("play-by-post", DAY)
+
+
+async def test_the_welcome_offers_them_to_gms(table):
+    live = next(each.control.id for each in welcome({}).rows[0] if each.label == "Live")
+    assert (await table.fred.forge(live)).refused
+    await table.gm.forge(live)
+    await table.gm("poison apply", poison="ale", target=table.fred)
+    assert campaign(table).settings.style == "live" and not offers(table.gm)
 
 
 async def test_a_style_sets_defaults_that_can_still_be_changed(table):
