@@ -117,6 +117,14 @@ async def test_nothing_posted_says_that_there_was_a_dose(table):
     assert "dose" not in posted and "serv" not in posted
 
 
+async def test_no_button_under_a_further_dose_gives_a_player_the_real_name(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred, **FEVER)
+    await table.gm("poison dose", poison="snakebite", characters="Fred")
+    for control in [each for post in table.posts() for each in post.controls]:
+        await table.fred.forge(control["custom_id"])
+    assert "Snake Bite" not in repr(table.fred.sees())
+
+
 async def test_a_players_own_dose_runs_apart_until_the_reveal(table):
     await table.gm("poison apply", poison="snakebite", target=table.fred, **FEVER)
     await table.fred("poison apply", poison="snakebite", target=table.fred)
