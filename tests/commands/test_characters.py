@@ -9,7 +9,7 @@ async def test_a_typed_resist_moves_by_the_difference_when_its_stat_changes(tabl
     await table.fred("character set", fortitude=10, poison=85)
     sheet = await table.fred("character set", fortitude=12, stamina=7, bonus=5, bonus_to="magic")
     assert "Poison 93 · Knockout/Death 58" in sheet and "Magic 55" in sheet
-    assert "Hitpoints 21 of 21 · Red 0, limit 8 · Ki 12 · Chakra 4" in sheet
+    assert "Hitpoints 21 of 21 · Red 0, limit 8\nKi 12 · Chakra 4" in sheet
     vitals = {"hitpoints": 9, "max_hitpoints": 30, "red": 1, "red_limit": 3, "ki": 0, "chakra": 2}
     sheet = await table.fred("character set", **vitals)
     assert "Hitpoints 9 of 30 · Red 1, limit 3 · Ki 0 · Chakra 2" in sheet
@@ -235,7 +235,7 @@ async def test_a_bonus_adds_to_a_typed_resist(table):
 async def test_a_stat_moves_typed_numbers_only_from_its_second_typing_and_says_so(table):
     await table.fred("character set", poison=90, red_limit=9, ki=3)
     first = await table.fred("character set", fortitude=9)
-    assert "Poison 90" in first and "limit 9 · Ki 3" in first and "moved" not in first
+    assert "Poison 90" in first and "limit 9\nKi 3" in first and "moved" not in first
     second = await table.fred("character set", fortitude=10)
     assert "Poison 94" in second and "Fortitude moved Poison from 90 to 94" in second
 
@@ -252,7 +252,7 @@ async def test_healing_stops_at_the_maximum(table):
     await table.fred("resist magic", ki=2)
     await table.fred("character damage", hitpoints=2)
     await table.fred("character heal", ki=50, hitpoints=50)
-    assert "Hitpoints 15 of 15 · Red 0, limit 9 · Ki 13 " in await table.fred("character show")
+    assert "Hitpoints 15 of 15 · Red 0, limit 9\nKi 13 " in await table.fred("character show")
 
 
 @pytest.mark.parametrize("spending", [{"chakra": True}, {"ki": 2}])

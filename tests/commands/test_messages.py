@@ -135,7 +135,7 @@ async def test_help_opens_with_a_tick_and_leads_to_every_command(table):
     assert start.text.startswith("How to read a tick")
     every = await table.fred.choose(start, "Every command")
     commands = table.gm.member.available_commands(table.channel)
-    assert set(re.findall(r"</([a-z -]+):[0-9]+>", every.markdown)) == set(commands)
+    assert set(re.findall(r"^`/([a-z -]+)`", every.markdown, re.MULTILINE)) == set(commands)
 
 
 async def test_every_kind_of_message_fits_at_the_games_limits(table):

@@ -11,6 +11,8 @@ from bot.game.actions.clock import reading
 from bot.store.entries import GMS, Entry
 from bot.store.records import Ask, Campaign
 
+_LOCK = "🔒"
+
 
 @dataclass(slots=True)
 class Moment:
@@ -34,8 +36,8 @@ class Moment:
 
 
 def name(entry: Entry) -> str:
-    lock = "🔒 " if entry.audience == GMS else ""
-    return lock + bold(entry.name) if entry.name else lock.strip()
+    lock = _LOCK * (entry.audience == GMS)
+    return f"{lock} {bold(entry.name)}".lstrip() if entry.name else lock
 
 
 def dice(made: Rolled) -> str:
@@ -62,7 +64,7 @@ def roll_details(entry: Entry) -> list[str]:
 
 def headed(who: str, first: Phrase) -> str:
     """A phrase as the start of what is said of someone."""
-    if first.role is Role.DEED:
+    if first.role is Role.DEED or who == _LOCK:
         return f"{who} {first.text}".lstrip()
     return f"{who} takes {first.text}" if first.icon == "💥" and who else dotted(who, first.text)
 

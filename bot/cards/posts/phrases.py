@@ -73,7 +73,7 @@ def _event(event: ev.Event, when: When | None) -> Iterator[Phrase]:
         case ev.OwnEffect():
             yield Phrase(Role.LINE, prose(event.effect.text))
             if percentages := wording.percentages(event.effect):
-                each_time = Phrase(Role.SMALL, f"each failure adds {percentages}")
+                each_time = Phrase(Role.SMALL, f"each failure adds {percentages}" * bool(when))
                 yield Phrase(Role.CHANGE, percentages) if event.first else each_time
             yield Phrase(Role.CHANGE, "The GM gives its damage" * event.effect.asks_damage)
         case ev.Hurt():

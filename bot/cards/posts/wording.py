@@ -21,6 +21,8 @@ def after(at: int, round_length: int) -> When:
         wait = due - at
         if 0 < wait <= 5 * round_length and wait % round_length == 0 and wait < span.HOUR:
             return f"in {plural(wait // round_length, 'round')}"
+        if wait >= 10 * span.MINUTE:
+            wait = round(wait / span.MINUTE) * span.MINUTE
         return f"in {span.spell(wait, units=2)}" if wait > 0 else "now"
 
     return when

@@ -1,6 +1,7 @@
 """The board: who has what. `/poison status` shows the same."""
 
 from functools import partial
+from typing import NamedTuple
 
 from bot.cards.kit.card import Button, Card, Panel, Row, Style, in_rows, paged
 from bot.cards.kit.control import Control
@@ -17,8 +18,9 @@ from bot.game.core.unit_of_work import UnitOfWork
 from bot.store.records import OPEN, Character, Offer
 
 _LONGEST = 3800
-_LONGEST_DETAILS = 600
+_LONGEST_DETAILS = 400
 _ON_A_PAGE = 8
+_TOGETHER = 6  # NPCs under one line; more would not fit a page.
 
 
 class StatusPage(Control, frozen=True):
@@ -102,18 +104,41 @@ def _rows(unit: UnitOfWork, rolling: list[Character], *, as_gm: bool) -> list[Ro
     return in_rows(first + for_gm) if len(first + for_gm) <= 4 else [first, for_gm]
 
 
+class _Block(NamedTuple):
+    icon: str
+    name: str
+    news: str
+    details: str
+
+
 def _blocks(unit: UnitOfWork, viewer: Viewer, characters: list[Character]) -> list[str]:
-    moment = Moment(unit.campaign, unit.now_ms)
-    players_first = sorted(characters, key=lambda each: not each.owner)
-    blocks = (_block(c, tag, viewer, moment) for c in players_first for tag in c.tracks)
-    return [block for block in blocks if block]
+    """Players first. NPCs with the same news, as in one cloud of gas, share its line."""
+    moment, said = Moment(unit.campaign, unit.now_ms), []
+    npcs: dict[tuple[str, str], list[_Block]] = {}
+    for character in characters:
+        for block in filter(None, (_block(character, t, viewer, moment) for t in character.tracks)):
+            if character.owner:
+                said.append(_together([block]))
+            else:
+                npcs.setdefault((block.icon, block.news), []).append(block)
+    for alike in npcs.values():
+        said += [_together(alike[n : n + _TOGETHER]) for n in range(0, len(alike), _TOGETHER)]
+    return said
 
 
-def _block(character: Character, tag: int, viewer: Viewer, moment: Moment) -> str:
+def _together(alike: list[_Block]) -> str:
+    first, several = alike[0], len(alike) > 1
+    who = f"**{len(alike)} NPCs**" if several else first.name
+    lines = [f"{first.icon} {dotted(who, first.news)}".lstrip()]
+    lines += [small(each.name * several, capital(each.details)) for each in alike]
+    return "\n".join(filter(None, lines))
+
+
+def _block(character: Character, tag: int, viewer: Viewer, moment: Moment) -> _Block | None:
     track, victim = character.tracks[tag], standing.victim_of(character, tag, moment)
     body, waiting = track.body, standing.waiting_rolls(character, tag, moment)
     if body.dead and not character.owner:
-        return ""
+        return None
     news = [
         dotted(standing.progress(each, viewer), standing.next_roll(each, body, waiting, moment))
         for each in body.poisonings
@@ -136,14 +161,8 @@ def _block(character: Character, tag: int, viewer: Viewer, moment: Moment) -> st
         details.append(standing.unrevealed(body))
     details = [each for each in (*details, *standing.penalties(body, moment)) if each]
     if not any(news) and not details:
-        return ""
-    icon = (
-        "🔒"
-        if tag or character.hidden
-        else "⏳"
-        if waiting
-        else standing.ICONS.get(body.condition, "")
-    )
-    first = f"{icon} {dotted(bold(character.name), *news)}".lstrip()
+        return None
+    icon = "⏳" if waiting else standing.ICONS.get(body.condition, "")
     shown = fitted(details, _LONGEST_DETAILS, "{} more").splitlines()
-    return "\n".join(filter(None, [first, small(capital(dotted(*shown)))]))
+    is_secret = tag != OPEN or character.hidden
+    return _Block("🔒" if is_secret else icon, bold(character.name), dotted(*news), dotted(*shown))

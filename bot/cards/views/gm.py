@@ -62,7 +62,11 @@ def panel(unit: UnitOfWork, character: int = 0) -> Card:
     several = len(concerned) > 1
     # With many characters, what is optional is a menu away.
     shown = [item for item in items if item.waits or not several]
-    said = [dotted("🔒 " * bool(i.ref.secret) + bold(i.ref.character.name), i.text) for i in shown]
+    by_name: dict[str, list[str]] = {}
+    for item in shown:
+        name = "🔒 " * bool(item.ref.secret) + bold(item.ref.character.name)
+        by_name.setdefault(name, []).append(item.text)
+    said = [dotted(name, *texts) for name, texts in by_name.items()]
     pressable = [
         Button(each.label + buttons.of(item.ref.character.name) * several, each.control, each.style)
         for item in shown
@@ -92,7 +96,7 @@ def _items(ref: TrackRef) -> Iterator[_Item]:
     on = unit.campaign.id, ref.id, ref.secret
     entry = Entry(0, character=ref.id, name=character.name, track=ref.secret)
     if ask and not ask.roll and ref.body.dying:
-        yield _Item(ref, "is dying", buttons.verdict(entry, ask, unit.campaign.id, named=False))
+        yield _Item(ref, "dying", buttons.verdict(entry, ask, unit.campaign.id, named=False))
     elif ask and ask.roll and ref.secret:
         needs = f"needs **{wording.needed(ask.roll)}** {wording.aim(ask.roll)}"
         yield _Item(ref, needs, buttons.answering(entry, ask, unit.campaign))

@@ -81,22 +81,24 @@ def _bullets(items: list[str]) -> str:
 
 def card(topic: str | None, command_ids: Mapping[str, int], commands: Mapping[str, str]) -> Card:
     """`commands` has each one's description, by its full name."""
+    panels, start = [], []
     if found := TOPICS.get(topic or ""):
         panels = [
             Panel(_bullets(found.rules), f"{found.title}: the book's rules"),
             Panel(_bullets(found.rulings), "Rulings, where the book is silent", Colour.WAITING),
         ]
     elif topic == EVERY_COMMAND:
-        said = [f"{_mention(name, command_ids)} {what}" for name, what in commands.items()]
+        said = [f"`/{name}` {what}" for name, what in commands.items()]
         middle = len(said) // 2
         panels = [Panel("\n".join(said[:middle]), "Every command"), Panel("\n".join(said[middle:]))]
     else:
-        panels = [Panel(_READING, "How to read a tick")]
+        # As content: not every client draws a command's link in an embed.
+        start = ["### How to read a tick", _READING]
         for role, uses in _BY_ROLE.items():
-            said = [f"{_mention(name, command_ids)} {use}" for name, use in uses.items()]
-            panels.append(Panel("\n".join(said), role))
-        panels[-1].text += f"\n\n*{CREDIT}*"
+            start.append(f"### {role}")
+            start += [f"{_mention(name, command_ids)} {use}" for name, use in uses.items()]
+        start.append(f"-# {CREDIT}")
     options = {"start": "Getting started", EVERY_COMMAND: "Every command"}
     options |= {name: each.title for name, each in TOPICS.items()}
-    menu = Menu("Every command, rule and ruling", HelpTopic(0), options)
-    return Card([panel for panel in panels if panel.text], [menu])
+    menu = Menu("Commands and rules", HelpTopic(0), options)
+    return Card([panel for panel in panels if panel.text], [menu], content="\n".join(start))

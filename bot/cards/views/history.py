@@ -5,9 +5,9 @@ from functools import partial
 from msgspec.structs import replace
 
 from bot.cards.kit import text
-from bot.cards.kit.card import Card, page_buttons, paged
+from bot.cards.kit.card import Card, Panel, page_buttons, paged
 from bot.cards.kit.control import Control
-from bot.cards.posts import controls, entries
+from bot.cards.posts import controls, entries, wording
 from bot.game.core import visibility
 from bot.game.core.people import PUBLIC
 from bot.game.core.unit_of_work import UnitOfWork
@@ -15,6 +15,7 @@ from bot.store.entries import EVERYONE, GMS, Entry
 
 _PAGE = 8
 _SUMS = 20
+_LONGEST_FRAMED = 3900
 _LAST_PAGE = 10_000
 
 
@@ -37,8 +38,9 @@ def page(unit: UnitOfWork, number: int = 0, character: int = 0) -> Card:
     said = [_line(entry) for entry in reversed(found[:_PAGE])] or ["Nothing has happened yet."]
     turn = partial(HistoryPage, unit.campaign.id, character)
     buttons = page_buttons(number, turn, more=len(found) > _PAGE, back="Newer", on="Older")
-    # As content, not a panel: not every client shows a mention's name in an embed.
-    return Card(rows=[buttons], content="\n".join([f"### History · page {number + 1}", *said]))
+    panel = Panel("\n".join(said), f"History · page {number + 1}")
+    # A frame shows small print and mentions in every client, but only an embed can overflow.
+    return Card([panel], [buttons], framed=text.size(panel.text) <= _LONGEST_FRAMED)
 
 
 def _line(entry: Entry) -> str:
@@ -49,7 +51,13 @@ def _line(entry: Entry) -> str:
         "private" if entry.audience not in (EVERYONE, GMS) else "",
         "**undone**" if entry.undone else "",
     ]
-    said = f"~~{entries.line(entry)}~~" if entry.undone else entries.line(entry)
+    return _with_sum(entry, *marks)
+
+
+def _with_sum(entry: Entry, *marks: str) -> str:
+    made, said = entry.rolled, entries.line(entry)
+    icon = f"{wording.icon(made.roll, success=made.success)} " if made else ""
+    said = f"~~{said}~~" if entry.undone else icon + said
     return f"{said}\n-# {entries.small_print(entry, *marks)}"
 
 
@@ -67,9 +75,7 @@ def sums(unit: UnitOfWork, control: controls.ShowSums) -> Card:
         f"{text.bold(e.name)} has yet to roll\n{text.small(*entries.roll_details(e))}"
         for e in waiting
     ]
-    said += [
-        f"{entries.line(e)}\n-# {entries.small_print(e)}" for e in reversed(found) if e.character
-    ]
+    said += [_with_sum(entry) for entry in reversed(found) if entry.character]
     card = paged(
         "Sums",
         said or ["The history no longer has those."],

@@ -56,12 +56,11 @@ def sheet(ref: TrackRef, viewer: Viewer | None = None) -> Card:
     resists = [_resist(victim, resist, unit.now) for resist in Resist]
     said = [
         _title(character),
-        " · ".join(resists[:3]),
-        " · ".join(resists[3:]),
+        *(dotted(*resists[first : first + 2]) for first in (0, 2, 4)),
         "",
         f"Hitpoints **{victim.hitpoints}** of {own.vital(Vital.HITPOINTS)}"
-        f" · Red **{victim.red}**, limit {victim.red_limit(unit.now)}"
-        f" · Ki **{own.vital(Vital.KI)}** · Chakra **{own.vital(Vital.CHAKRA)}**",
+        f" · Red **{victim.red}**, limit {victim.red_limit(unit.now)}",
+        f"Ki **{own.vital(Vital.KI)}** · Chakra **{own.vital(Vital.CHAKRA)}**",
         aside(" · ".join(f"{stat.label} {own.stat(stat)}" for stat in Stat)),
     ]
     if own.tolerances:

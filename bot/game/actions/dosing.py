@@ -183,7 +183,10 @@ def _expose(ref: TrackRef, poison: Poison, dose: exposure.Dose, again: tuple[Off
         ref.offer(offers.RAISE_LEVEL, name)
         ref.offer(offers.ADD_ROLL, name)
     report = Report(
-        place=ref.place_of(name), offers=again, for_gm=raisable, apart=bool(running.cover)
+        place=ref.place_of(name),
+        offers=() if running.cover else again,  # Nobody is served a fever.
+        for_gm=raisable,
+        apart=bool(running.cover),
     )
     ref.apply_step((victim, events), report)
     return name

@@ -20,7 +20,8 @@ GROUP_WORDS = ("party", "npcs", "everyone")
 
 def owned(roster: list[Listed], user: int) -> list[Listed]:
     """A player's characters, the one they play first."""
-    return sorted((each for each in roster if each.owner == user), key=lambda c: -c.chosen)
+    own = (each for each in roster if each.owner == user)
+    return sorted(own, key=lambda each: (each.hidden, -each.chosen))
 
 
 def lookup(roster: list[Listed], typed: str) -> Listed | None:
