@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 _BETWEEN_EDITS = 5000
 _BEHIND_POSTS = 1000
 _AFTER_A_FAULT = 60_000
+_IF_UNFINISHED = 10_000  # The edit failed on its way, or the bot died under it.
 _AFTER_A_REFUSAL = 3_600_000
 _AT_ONCE = 10
 _GONE = (10003, 10008)  # The channel, or the message.
@@ -112,7 +113,7 @@ def _take(db: Db, id: int, now_ms: int) -> _Edit | None:
     board = boards.get(db, id)
     if board is None:
         return None
-    retry = board._replace(check_at=now_ms + _AFTER_A_FAULT)
+    retry = board._replace(check_at=now_ms + _IF_UNFINISHED)
     try:
         campaign = campaigns.get(db, id)
         assert campaign

@@ -12,7 +12,7 @@ async def test_a_typed_resist_moves_by_the_difference_when_its_stat_changes(tabl
     assert "Hitpoints 21 of 21 · Red 0, limit 8\nKi 12 · Chakra 4" in sheet
     vitals = {"hitpoints": 9, "max_hitpoints": 30, "red": 1, "red_limit": 3, "ki": 0, "chakra": 2}
     sheet = await table.fred("character set", **vitals)
-    assert "Hitpoints 9 of 30 · Red 1, limit 3 · Ki 0 · Chakra 2" in sheet
+    assert "Hitpoints 9 of 30 · Red 1, limit 3\nKi 0 · Chakra 2" in sheet
 
 
 async def test_a_player_switches_renames_and_deletes_characters(table):

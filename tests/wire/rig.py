@@ -118,7 +118,7 @@ class Room:
         """A harmless poison that ticks often."""
         block = (
             "Name: Drip\nImmediate Effect: No Effect\nMax Effect: No Effect\nResist Penalty: 0\n"
-            f"Active Resists: {rolls}\nDuration: {every}\n"
+            f"Active Resists: {rolls}\nDuration: {every}\nRemedies: Tonic: +10\n"
         )
         (drip,) = files.read(block.encode()).poisons
         drip = replace(drip, lasting=replace(drip.lasting, every=drip.duration))

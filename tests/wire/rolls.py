@@ -24,11 +24,18 @@ def shown_results(messages):
     return results
 
 
+def _stored(bot, room):
+    with database.read_only(bot.path) as db:
+        return history.latest(db, campaigns.at_scope(db, room.guild.id, 0).id, player=None)[::-1]
+
+
 def stored_rolls(bot, room):
     """Each roll's entry, oldest first."""
-    with database.read_only(bot.path) as db:
-        entries = history.latest(db, campaigns.at_scope(db, room.guild.id, 0).id, player=None)
-    return [entry for entry in reversed(entries) if entry.rolled]
+    return [entry for entry in _stored(bot, room) if entry.rolled]
+
+
+def stored_count(bot, room, kind):
+    return sum(isinstance(event, kind) for entry in _stored(bot, room) for event in entry.events)
 
 
 def results_of(entries):

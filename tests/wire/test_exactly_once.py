@@ -1,6 +1,6 @@
 """Each roll happens once and its message arrives, on real sockets.
 
-The full run is KILLS=200 TICKS=1000.
+The full run is KILLS=1000 TICKS=1000.
 """
 
 import asyncio
@@ -11,9 +11,10 @@ import time
 
 import pytest
 
-from bot.game.actions import dosing, preferences
+from bot.game.actions import board, dosing, preferences
 from bot.game.core.people import Actor
 from bot.store import checkup
+from bot.store.notices import CalledFor, Remedied
 from bot.store.records import Mode
 from tests.table import Message
 from tests.wire.loopback import FAULTS
@@ -22,6 +23,7 @@ from tests.wire.rolls import (
     resist_numbers,
     results_of,
     shown_results,
+    stored_count,
     stored_rolls,
     untold_or_repeated,
 )
@@ -30,28 +32,35 @@ KILLS = int(os.environ.get("KILLS", "3"))
 TICKS = int(os.environ.get("TICKS", "120"))
 
 
+def next_use(room, chance):
+    """A press of a button that waits, or else a plain roll, a call or a remedy."""
+    for post in room.posts()[-5:]:
+        for label, who in ("Roll", room.fred), ("Allow", room.gm):
+            if label in post.buttons:
+                return room.press(who, post, label)
+    match chance.randrange(4):
+        case 0:
+            return room.command(room.gm, "call", resist="magic", characters="Fred")
+        case 1:
+            return room.command(room.fred, "poison treat", remedy="Tonic")
+    return room.command(room.fred, "resist magic")
+
+
 async def keep_busy(rooms, chance):
-    """Plain rolls, and presses of whatever Roll buttons there are, until cancelled."""
     while True:
-        room = chance.choice(rooms)
-        asks = [post for post in room.posts()[-5:] if "Roll" in post.buttons]
-        use = (
-            room.press(room.fred, asks[0], "Roll")
-            if asks
-            else room.command(room.fred, "resist magic")
-        )
-        use.add_done_callback(
-            lambda task: task.cancelled() or task.exception()
-        )  # It may die unanswered.
+        use = next_use(chance.choice(rooms), chance)
+        # It may die unanswered.
+        use.add_done_callback(lambda task: task.cancelled() or task.exception())
         await asyncio.sleep(chance.uniform(0, 0.04))
 
 
 async def test_kill_9_at_random_moments_loses_and_repeats_nothing(rig):
     bot, chance, rolls = rig.bot, random.Random(9), 4
-    rooms = [rig.room, *(Room(rig.discord) for _ in range(11))]
+    rooms = [rig.room, *(Room(rig.discord) for _ in range(11 + KILLS // 20))]
     with bot.database() as db:
         for room in rooms:
             room.brew_drip(db, rolls, "1s")
+            room.act(db, board.put_up)
         for room in rooms[:3]:  # In these a player is asked, so there are edits as well.
             room.act(
                 db,
@@ -78,16 +87,23 @@ async def test_kill_9_at_random_moments_loses_and_repeats_nothing(rig):
     await bot.start()
     await until(bot.is_drained, 120)
 
-    total = 0
+    await until(lambda: not bot.count("boards WHERE message = 0"))
+
+    total, calls, remedies = 0, 0, 0
     for room in rooms:
         stored = stored_rolls(bot, room)
         assert all(made == list(range(1, rolls + 1)) for made in resist_numbers(stored).values())
         assert not untold_or_repeated(bot, room), room.posts()
-        total += len(stored)
+        assert sum("My sheet" in post.buttons for post in room.posts()) == 1
+        called, given = stored_count(bot, room, CalledFor), stored_count(bot, room, Remedied)
+        told = "\n".join(post.text for post in room.posts())
+        assert (told.count("🎲"), told.count("is given Tonic")) == (called, given), told
+        total, calls, remedies = total + len(stored), calls + called, remedies + given
     assert total >= KILLS * 4 * rolls
     assert checkup.examine(bot.path)["characters"] >= KILLS * 4
     assert "ERROR" not in bot.log, bot.log
-    print(f"\n{KILLS} kills, {total} rolls, {dict(rig.discord.counts)}")
+    print(f"\n{KILLS} kills, {total} rolls, {calls} calls, {remedies} remedies")
+    print(dict(rig.discord.counts))
 
 
 @pytest.mark.parametrize("early", [0.3, 0.02, 0])
