@@ -37,12 +37,6 @@ def get_or_blank(db: Db, campaign: int) -> Campaign | None:
         return Campaign(campaign, guild, scope, Clock(0, paused=True))
 
 
-def at_scope(db: Db, guild: int, scope: int) -> Campaign | None:
-    query = "SELECT doc FROM campaigns WHERE guild = ? AND scope = ?"
-    row = db.execute(query, (guild, scope)).fetchone()
-    return decode(row[0]) if row else None
-
-
 def covering_id(db: Db, guild: int, place: Place) -> int:
     """A channel's campaign beats its category's, which beats the server's. 0: there is none."""
     ids = dict(db.execute("SELECT scope, id FROM campaigns WHERE guild = ?", (guild,)))

@@ -153,7 +153,7 @@ async def latest_tick(folder, ticks=6):
         await until(lambda: len(arrived) >= ticks, 60)
         rate = (rig.discord.counts["requests"] - before) / (time.time() - start)
     with closing(database.connect(rig.bot.path)) as db:
-        campaign = campaigns.at_scope(db, room.guild.id, 0)
+        campaign = campaigns.covering(db, room.guild.id, ())
         entries = reversed(history.latest(db, campaign.id, player=None))
         due = [campaign.clock.when_game(entry.at) / 1000 for entry in entries if entry.rolled]
     assert rate > 35, rate  # Otherwise the budget was not used up.

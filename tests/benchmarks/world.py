@@ -48,7 +48,7 @@ def _played(db, real, hours):
     act(lambda unit: campaigning.change_settings(unit, campaigning.Changes(rolls=Mode.AUTO)))
     act(bite)
     act(lambda unit: at_once(timekeeping.advance_in_slices(unit, f"{hours}h10m")))
-    campaign = campaigns.at_scope(db, guild, 0)
+    campaign = campaigns.covering(db, guild, ())
     cast = [characters.decode(characters.read(db, campaign.id, id)) for id in campaign.agenda]
     entries = history.latest(db, campaign.id, player=None, most=EVENTS)[::-1]
     return campaign, cast, (entries * EVENTS)[:EVENTS]

@@ -26,7 +26,7 @@ def shown_results(messages):
 
 def _stored(bot, room):
     with database.read_only(bot.path) as db:
-        return history.latest(db, campaigns.at_scope(db, room.guild.id, 0).id, player=None)[::-1]
+        return history.latest(db, campaigns.covering(db, room.guild.id, ()).id, player=None)[::-1]
 
 
 def stored_rolls(bot, room):

@@ -15,10 +15,8 @@ _ACROSS = 5
 
 class Colour(IntEnum):
     PLAIN = 0x5865F2
-    GOOD = 0x3BA55D
     BAD = 0xDA373C
     WAITING = 0xF0B232
-    SECRET = 0x8E5BD0
 
 
 class Style(Enum):
