@@ -123,12 +123,13 @@ class Run:
             jobs, seconds = await ticks.apscheduler(self.folder / f"jobs-{turn}.sqlite3", 2000)
             theirs.append(jobs / seconds)
             made, seconds = await ticks.ours(self._overdue(1))
-            assert made == self.servers, made
+            assert made >= self.servers, made
             ours.append(made / seconds)
         single, peer = statistics.median(ours), statistics.median(theirs)
         self.ratios["single_ticks_vs_apscheduler"] = single / peer
         self.details["APScheduler's jobs a second"] = round(peer)
-        self.details["ticks a second, 1 due in each campaign"] = round(single)
+        self.details["ticks a second, 1 poisoning due in each campaign"] = round(single)
+        self.details["campaigns a second, the same"] = round(single * self.servers / made)
         made, seconds = await ticks.ours(self._overdue(world.POISONINGS))
         self.details["ticks a second, 10 due in each campaign"] = round(made / seconds)
 

@@ -13,7 +13,7 @@ from tests.benchmarks import odds
 from tests.benchmarks.server import Server, stat_block
 from tests.wire.rig import Room, rigged, until
 
-_BETWEEN_USES = 0.01
+_BETWEEN_USES = 0.025
 _PEOPLE = 20  # They take turns, so that none of them is refused for flooding.
 _MARKS = {b"{": 590_000, b"[": 590_000, b",": 2_950_000}  # Just under what an import may have.
 

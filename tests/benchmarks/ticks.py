@@ -18,8 +18,8 @@ _ran = []
 async def ours(path):
     """The real scheduler, from when the ticks are due until the last is committed.
 
-    A tick is a poisoning's roll. The Knockouts that ticks call for are made and timed, but not
-    counted.
+    A tick is a roll with a due time of its own: a poisoning's, or an unconscious victim's try to
+    wake. The Knockouts that ticks call for are made and timed, but not counted.
     """
     finished = asyncio.Event()
 
@@ -39,8 +39,8 @@ async def ours(path):
         running.cancel()
         ((made, posts, servers),) = await database.execute_fetchall(
             "SELECT count(*), (SELECT count(*) FROM outbox), (SELECT count(*) FROM campaigns) "
-            "FROM history WHERE id > ? AND instr(doc, ?)",
-            (last, b'"roll":{"kind":"poison"'),
+            "FROM history WHERE id > ? AND NOT instr(doc, ?)",
+            (last, b'"roll":{"kind":"knockout"'),
         )
     assert posts >= servers
     return made, seconds

@@ -7,11 +7,10 @@ from contextlib import closing
 from msgspec import Raw, json
 from msgspec.structs import replace
 
-from bot.engine.sheet import Resist
 from bot.game import transaction
 from bot.game.actions import campaigns as campaigning
 from bot.game.actions import clock as timekeeping
-from bot.game.actions import dosing, sheets
+from bot.game.actions import dosing
 from bot.game.actions.characters import Order, create
 from bot.game.core import limits, schedule
 from bot.game.core.people import Actor
@@ -40,8 +39,6 @@ def _played(db, real, hours):
     def bite(unit):
         for number in range(POISONINGS):
             (hero,) = create(unit, Order(name=f"Hero {number}", npc=True))
-            # One who fell would have a second roll due, to wake. Resist Poison stays at 50.
-            sheets.edit(hero, sheets.Edit(resists={Resist.KNOCKOUT: 200}))
             order = dosing.Order(poison="snakebite", delay=f"{60 + number}m")
             dosing.dose(unit, order, hero.character.name)
 

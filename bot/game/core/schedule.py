@@ -11,15 +11,12 @@ def wake_time(campaign: Campaign) -> int | None:
     clock = campaign.clock
     if clock.paused:
         return None
-    due = _earliest([due for due, _ in campaign.agenda.values()])
-    deadline = _earliest([deadline for _, deadline in campaign.agenda.values()])
-    return _earliest(
-        [
-            None if due is None else clock.when_game(due),
-            None if deadline is None else clock.when_run(deadline),
-            idling.pauses_at(campaign),
-        ]
-    )
+    times = [idling.pauses_at(campaign)]
+    if dues := [due for due, _ in campaign.agenda.values() if due is not None]:
+        times.append(clock.when_game(min(dues)))
+    if deadlines := [each for _, each in campaign.agenda.values() if each is not None]:
+        times.append(clock.when_run(min(deadlines)))
+    return _earliest(times)
 
 
 def catch_up(unit: UnitOfWork, *, late: bool) -> None:
