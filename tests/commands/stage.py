@@ -3,10 +3,14 @@
 import random
 from datetime import timedelta
 
+import discord
+from simcord.backend.models import Overwrite
+
 from bot.engine.events import Rolled
 from bot.store import campaigns, characters, history
 
 PASS, FAIL = 0, 99
+_MEMBER = 1  # The kind of a permission overwrite.
 
 
 def seed_dice(table, seed):
@@ -44,6 +48,12 @@ async def leave(table, **length):
         suspended = max(0, until - now - 60)
         table.env.backend.advance_clock(suspended)
         await table.wait(seconds=until - now - suspended)
+
+
+def deny(table, channel, *permissions):
+    refused = discord.Permissions(**dict.fromkeys(permissions, True)).value
+    backend = table.env.backend
+    backend.set_overwrite(channel.id, Overwrite(backend.bot_user.id, _MEMBER, deny=refused))
 
 
 def campaign(table):

@@ -5,7 +5,7 @@ from itertools import pairwise
 import discord
 import pytest
 
-from tests.commands.stage import FAIL, boards, leave, party, put_up_board, rollers, watch
+from tests.commands.stage import FAIL, boards, deny, leave, party, put_up_board, rollers, watch
 
 
 @pytest.fixture
@@ -119,9 +119,7 @@ async def test_it_is_pinned_where_the_bot_may(table, board):
 
 
 async def test_a_refused_edit_is_not_tried_again_at_every_change(table, board, caplog):
-    channel = table.env.bot.get_channel(table.channel.id)
-    hidden = discord.PermissionOverwrite(view_channel=False)
-    await channel.set_permissions(channel.guild.me, overwrite=hidden)
+    deny(table, table.channel, "view_channel")
     fred = table.fred.at(table.guild.create_text_channel("other"))
     for _ in range(5):
         await fred("character damage", hitpoints=1)

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.commands.reading import brew, fails, filled_in, passes, target
+from tests.commands.stage import leave
 
 
 async def test_a_typed_resist_moves_by_the_difference_when_its_stat_changes(table):
@@ -154,7 +155,7 @@ async def test_red_reaching_the_limit_calls_for_resist_death(table):
     hurt = await table.fred("character damage", red=1)
     assert "1 Red (6 of 6)" in hurt and "to survive" in hurt
     assert "50 Resist Death − 60 Red = −10" in hurt
-    await table.wait(days=1)
+    await leave(table, days=1)
     assert "Fred is dying" in await table.fred("resist death", roll=1)
 
 

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.commands.reading import sums
+from tests.commands.stage import leave
 from tests.engine.test_files import MINIMAL
 
 PASS, FAIL = 0, 99
@@ -15,7 +16,7 @@ async def test_a_pause_freezes_the_wait_across_a_restart(table):
     await table.wait(minutes=4)
     await table.gm("clock pause")
     await table.restart(days=2)
-    await table.wait(days=1)
+    await leave(table, days=1)
     assert "day 1, 00:04:00. The clock is paused" in await table.fred("clock show")
     await table.gm("clock resume")
     await table.wait(minutes=5, seconds=59)

@@ -6,11 +6,10 @@ import discord
 import pytest
 from simcord import InteractionResult, interactions
 from simcord.backend import serializers
-from simcord.backend.models import Overwrite
 
+from tests.commands.stage import deny
 from tests.table import Answer
 
-MEMBER = 1
 JOINED = {"unavailable": None}  # False would mean the end of an outage.
 
 
@@ -49,12 +48,6 @@ def prepared(person, command, **options):
 def shift_the_hosts_clock(monkeypatch, **by):
     utcnow = discord.utils.utcnow
     monkeypatch.setattr(discord.utils, "utcnow", lambda: utcnow() + timedelta(**by))
-
-
-def deny(table, channel, *permissions):
-    refused = discord.Permissions(**dict.fromkeys(permissions, True)).value
-    backend = table.env.backend
-    backend.set_overwrite(channel.id, Overwrite(backend.bot_user.id, MEMBER, deny=refused))
 
 
 async def ticking(table):

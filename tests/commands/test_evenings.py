@@ -2,6 +2,8 @@
 
 import re
 
+from tests.commands.stage import leave
+
 PASS, FAIL = 0, 99
 
 
@@ -75,7 +77,7 @@ async def test_a_week_of_play_by_post(table):
     # The active rolls end, and the poison lingers for three days.
     await table.wait(hours=5)
     table.dice.show(90, 90, 10)
-    await table.wait(days=6)
+    await leave(table, days=6)
     checks = [post for post in table.posts(thread)[-3:] if "Lasting check" in post]
     assert ["• 3 damage" in check for check in checks] == [True, True, False]
     assert "All clear" in checks[-1] and table.posts() == []

@@ -1,8 +1,6 @@
 """`/gm`: all that waits for the GM, in one private place."""
 
-import discord
-
-from tests.commands.stage import FAIL, brew, everyone, leave, party, toml
+from tests.commands.stage import FAIL, brew, deny, everyone, leave, party, toml
 
 
 async def start_dying(table, player):
@@ -76,10 +74,7 @@ async def test_no_two_of_its_buttons_have_the_same_label(table):
 async def test_posts_that_cannot_be_delivered_are_on_it(table):
     await table.gm("campaign settings", rolls="auto")
     await table.gm("poison apply", poison="ale", target=table.fred)
-    channel = table.env.bot.get_channel(table.channel.id)
-    await channel.set_permissions(
-        channel.guild.me, overwrite=discord.PermissionOverwrite(send_messages=False)
-    )
+    deny(table, table.channel, "send_messages")
     await table.wait(minutes=21)
     assert f"<#{table.channel.id}>" in (await table.gm("gm")).markdown
 

@@ -3,6 +3,7 @@
 import re
 
 from tests.commands.reading import brew, fails, headlines, passes, target
+from tests.commands.stage import leave
 from tests.table import Person, Server
 
 PASS, FAIL = 0, 99
@@ -59,11 +60,11 @@ async def test_the_books_snake_bite_example(table):
         await table.wait(hours=1)
     assert targets == [90, 80, 70, 60, 50, 40, 30, 20, *[0] * 12]
 
-    await table.wait(hours=23)
+    await leave(table, hours=23)
     left = 15 - table.body("Fred").damage
     for needed, die in (50, 90), (60, 90), (70, 70):
         assert target(await fred("resist primal-nature", roll=die)) == needed
-        await table.wait(days=1)
+        await leave(table, days=1)
     assert "All clear" in table.posts()[-1]
     assert left == 9  # A hitpoint for each failure at Dangerous.
     assert "Hitpoints 3 of 15" in await fred("character show")
@@ -76,7 +77,7 @@ async def test_a_fresh_server_needs_one_command_and_an_absent_player_is_pinged_o
     await table.fred("resist poison")
     table.pinged.clear()
 
-    await table.wait(days=6)
+    await leave(table, days=6)
 
     told = table.transcript()
     assert sorted({int(n) for n in re.findall(r"Resist (\d+) of 20", told)}) == list(range(1, 21))
@@ -162,7 +163,7 @@ async def test_resist_death_waits_for_a_person_and_only_the_gm_confirms_a_death(
     await table.gm("campaign settings", rolls="auto")
     table.dice.show(FAIL)
     await table.gm("poison apply", poison="arsenic", target=table.fred)
-    await table.wait(days=3)
+    await leave(table, days=3)
     assert table.dice.rolled == [FAIL]
     assert table.pinged == [table.fred.id]
 
@@ -249,7 +250,7 @@ async def test_a_poisoning_posts_where_it_was_applied(table):
 async def test_curing_ends_it_and_takes_the_button_away(table):
     ask = await table.gm("poison apply", poison="snakebite", target=table.fred)
     assert "All clear" in await table.gm("poison cure", reason="a healer")
-    await table.wait(days=1)
+    await leave(table, days=1)
     assert ask.buttons == [] and table.dice.rolled == []
 
 

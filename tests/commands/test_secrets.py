@@ -3,6 +3,7 @@
 import pytest
 
 from tests.commands.reading import filled_in
+from tests.commands.stage import leave
 
 PASS, FAIL = 0, 99
 
@@ -107,7 +108,7 @@ async def test_a_secret_stops_while_its_victim_is_dying(table):
     await table.gm("poison apply", poison="snakebite", target=table.fred, secret=True)
     await table.fred("resist death", roll=90)
     await table.gm.decide("Dying")
-    await table.wait(hours=10)
+    await leave(table, hours=10)
     await table.gm.press("Spare")
     assert len(table.dice.rolled) == 1
 

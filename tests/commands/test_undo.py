@@ -4,6 +4,7 @@ import json
 
 from bot.game import undo_records
 from bot.game.core import limits
+from tests.commands.stage import leave
 from tests.commands.test_archive import exported, import_
 
 PASS, FAIL = 0, 99
@@ -241,7 +242,7 @@ async def test_an_idle_stretch_is_one_choice_however_many_ticks_it_had(table):
     await table.mira("resist magic")
 
     await take_back_the_idle_time(table)
-    await table.wait(days=1)
+    await leave(table, days=1)
     assert table.state() == evening
     assert "nobody acted" not in await table.gm("undo")
     await table.fred.press("Roll")
@@ -250,7 +251,7 @@ async def test_an_idle_stretch_is_one_choice_however_many_ticks_it_had(table):
 
 async def test_a_short_wait_or_one_without_ticks_is_no_idle_stretch(table):
     await table.fred("character create", name="Fred")
-    await table.wait(days=1)
+    await leave(table, days=1)
     await table.gm("poison apply", poison="snakebite", target=table.fred)
     await table.wait(minutes=89)
     assert "nobody acted" not in await table.gm("undo")
