@@ -42,10 +42,12 @@ def as_upgraded(doc):
 def docs(db):
     """Every doc in a database, by its name in `schema.RECORDS` and its row."""
     found = {}
-    for table in "campaigns", "characters", "history", "actions", "outbox", "homebrew", "drafts":
+    query = "SELECT name FROM sqlite_master WHERE type = 'table' AND sql LIKE '%doc BLOB%'"
+    for (table,) in db.execute(query).fetchall():
+        row = "campaign || '-' || ended" if table == "stretches" else "rowid"
         name = "'drafts/' || purpose" if table == "drafts" else f"'{table}'"
-        for record, row, doc in db.execute(f"SELECT {name}, rowid, doc FROM {table}"):
-            found[record, row] = doc
+        for record, key, doc in db.execute(f"SELECT {name}, {row}, doc FROM {table}"):
+            found[record, key] = doc
     # An action does not decode the characters inside it until it is undone.
     for row, doc in db.execute("SELECT rowid, doc FROM actions"):
         for id, character in json.loads(doc).get("characters", {}).items():
@@ -197,6 +199,32 @@ async def test_the_form_to_fix_reopens_as_it_was_typed(table, channels):
     form = (await table.gm.forge(button["id"])).result.modal
     boxes = {row["component"]["custom_id"]: row["component"] for row in form["components"]}
     assert "Nightcap" in form["title"] and "value" not in boxes["onset"]  # The GM had emptied it.
+
+
+async def format_2_goes_on(table):
+    """What database-2.sql and campaign-2.json were left with."""
+    assert "Marsh fever" in await table.fred("poison status")
+    assert "Peat Rot" not in await table.mira("history", character="Mira")
+    row = replay.last_entry(table)
+    await table.fred("resist magic")
+    ((name, kind, *_, target),) = replay.rolls_after(table, row)
+    assert (name, kind, target) == ("Fred", "magic", 10)
+    assert "Round 4" in await table.gm("clock round")
+    await table.gm("poison treat", remedy="Sunwort", character="Fred")
+    assert not table.body("Fred").poisoning("Peat Rot")
+
+
+async def test_the_export_of_format_2_goes_on(table):
+    await replay.import_export(table, "campaign-2.json")
+    await format_2_goes_on(table)
+
+
+async def test_the_database_of_format_2_goes_on(table):
+    channels = await replay.open_dump(table, "database-2.sql", seconds=5 * 3600)
+    keep = table.gm.at(channels["keep"])
+    await keep.press("Undo", await keep.choose(await keep("undo"), "nobody acted"))
+    assert "Bryn" not in table.state()["characters"]
+    await format_2_goes_on(table)
 
 
 async def test_every_released_action_can_be_undone(table, channels):
