@@ -13,6 +13,7 @@ from simcord.backend import serializers
 
 from tests.browser import browser
 from tests.commands.reading import brew
+from tests.commands.stage import boards
 from tests.engine.test_files import BLOCKS
 from tests.table import seated
 
@@ -29,6 +30,11 @@ async def snake_bite(table):
     yield "tick", mira, await mira("resist poison", roll=73)
     await table.wait(hours=1)
     yield "success", mira, await mira("resist poison", roll=7)
+    await gm("poison apply", poison="ale", target=fred, servings=2)
+    await gm("board")
+    await table.wait(seconds=6)
+    yield "board", fred, boards(table)[-1]
+    await gm("poison cure", character="Fred")
     table.dice.show(4, 61, 88, 35, 52, 90)
     digest = await gm("clock advance", time="6h")
     yield "digest", mira, digest
@@ -56,7 +62,7 @@ async def fight(table):
     yield "choice", gm, await gm.press("Roll", round_card)
     await gm("board")
     await table.wait(seconds=6)
-    yield "board", fred, next(post for post in table.posts() if "My sheet" in post.buttons)
+    yield "fight-board", fred, boards(table)[-1]
     call = await gm("call", resist="magic", characters="everyone", modifier=-20, reason="terror")
     await mira("resist magic")
     yield "call", fred, call
@@ -139,7 +145,7 @@ async def scenes(table):
             yield shot
 
 
-async def main(folder, width=620):
+async def main(folder, width=375):
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         async with seated(Path(scratch, "game.sqlite3")) as table, browser() as chromium:

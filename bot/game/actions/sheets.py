@@ -110,7 +110,10 @@ def set_tolerance(unit: UnitOfWork, character: str | None, poison: str, tolerant
     sheet = ref.character.sheet
     name = poison
     if tolerant or not sheet.tolerates(poison):
-        name = visibility.poison(unit, PUBLIC, poison).name  # A sheet is for all to see.
+        found = visibility.poison(unit, PUBLIC, poison)  # A sheet is for all to see.
+        name = found.name
+        for former in found.former_names:
+            sheet = sheet.with_tolerance(former, tolerant=False)
     sheet = sheet.with_tolerance(name, tolerant)
     within("The number of tolerances", len(sheet.tolerances), 0, limits.TOLERANCES)
     ref.update_character(sheet=sheet)
