@@ -89,6 +89,8 @@ async def test_pasted_commands_run_and_their_answers_scroll_into_view(page):
     await expect(page.messages.last).not_to_be_in_viewport()
     await run(page, "/poison apply snakebite @Fred")
     await expect(button(page, ROLL)).to_be_in_viewport()
+    await run(page, "/gm")
+    await expect(page.messages.last).to_contain_text("For the GM")
 
 
 async def test_a_secret_tick_can_be_seen_and_pressed_by_the_gm_alone(page):

@@ -56,7 +56,8 @@ class Guide:
         buttons = _scene_buttons(discord.ButtonStyle.secondary)
         if number + 1 < len(scene.steps):
             buttons = [_button(index, number + 1, discord.ButtonStyle.success)]
-        typed = " and ".join(f"`{line}`" for line in step.commands)
+        lines = [step.shown_as] if step.shown_as else step.commands
+        typed = " and ".join(f"`{line}`" for line in lines)
         self._say(f"{step.says}\n-# {step.who} typed {typed}", buttons)
         return answers
 

@@ -9,6 +9,7 @@ class Step:
     commands: tuple[str, ...]
     says: str  # Shown after the commands, with a button for the next step.
     who: str = "GM"
+    shown_as: str = ""  # In place of commands that would give a secret away.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,8 +110,9 @@ MYSTERY = Scene(
         Step(
             button="🔎 Mystery illness",
             commands=("/poison apply poison:Spider Bite target:@Mira known-as:Marsh fever",),
-            says="Mira falls ill. Only the GM knows of the spider: view as **Mira** to see what "
-            "she sees.",
+            shown_as="/poison apply … target:@Mira known-as:Marsh fever",
+            says="Mira falls ill. Only the GM is told of what: view as **Mira** to see what she "
+            "sees.",
         ),
         Step(
             button="Fred tries willow bark",

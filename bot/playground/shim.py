@@ -22,6 +22,16 @@ PATCHES = {
         # Accept 07 and +30, as Discord does.
         ("INTEGER_INPUT = /^-?(?:0|[1-9][0-9]*)$/", "INTEGER_INPUT = /^[-+]?[0-9]+$/"),
         ("NUMBER_INPUT = /^-?", "NUMBER_INPUT = /^[-+]?"),
+        # Enter sends a whole command that needs no option, such as a pasted /gm.
+        (
+            'if (["ArrowDown", "ArrowUp", "Enter", "Tab"].includes(event.key)) {',
+            """const whole = catalog?.entries.find((entry) => entry.invocation === query.trim());
+            if (event.key === "Enter" && whole?.options.every((option) => !option.required)) {
+              closeBrowse();
+              return false;
+            }
+            if (["ArrowDown", "ArrowUp", "Enter", "Tab"].includes(event.key)) {""",
+        ),
     ],
     "/text.js": [
         # Draw a countdown by the real time, and again each second while it is on the page.

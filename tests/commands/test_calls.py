@@ -134,3 +134,17 @@ async def test_a_failed_stun_is_on_the_board_for_a_round_or_until_lifted(table, 
     assert not (await table.gm(end[0], **end[1])).refused
     await table.wait(seconds=6)
     assert "Stunned" not in board
+
+
+async def test_a_blow_that_leaves_someone_dying_offers_no_stun(table):
+    await table.gm("character create", name="Guard", npc=True)
+    table.dice.show(99)
+    blow = await table.gm("character damage", character="Guard", red=7)
+    assert table.body("Guard").dying and "Dead" in blow.buttons
+    assert not any("Roll Resist Stun" in post.buttons for post in table.posts())
+
+
+async def test_a_second_poison_says_that_its_roll_waits_behind_the_first(table):
+    await table.gm("poison apply", poison="ale", target=table.fred)
+    second = await table.gm("poison apply", poison="snakebite", target=table.fred)
+    assert "after the one that is waiting" in second and "Roll" not in second.buttons

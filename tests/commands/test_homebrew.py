@@ -4,7 +4,6 @@ import pytest
 
 from bot.engine.levels import Level
 from bot.poisons import fields, files, forms
-from tests.commands.reading import filled_in
 from tests.engine.playing import MOSS, MOSS_TOML
 from tests.engine.test_files import BLOCKS, MINIMAL
 
@@ -259,7 +258,7 @@ async def test_a_tolerance_from_before_a_rename_goes_by_the_new_name(table):
     await table.gm("homebrew copy", poison="ale", name="Grog")
     await table.gm("poison apply", poison="grog", target=table.mira)
     await table.fred("character tolerance", poison="grog")
-    form = await table.gm.press("Basics", await table.gm("homebrew edit", poison="grog"))
-    await table.gm.fill(form, filled_in(form) | {"name": "Rum"})
+    editor = await table.gm("homebrew edit", poison="grog")
+    await change(table.gm, editor, "Basics", {"name": "Rum"})
     sheet = await table.fred("character tolerance", poison="rum", tolerant=False)
     assert not sheet.refused and "Tolerance" not in sheet

@@ -92,7 +92,7 @@ def _changes(events: Sequence[object], felt: list[ev.Felt]) -> list[str]:
     conditions = dict.fromkeys(wording.prose(each.text) for f in felt for each in f.conditions)
     return [
         *_harm(events),
-        *conditions,
+        *wording.without_repeats(list(conditions)),
         f"{plural(tiers, 'tier')} for the GM to choose" * bool(tiers),
     ]
 

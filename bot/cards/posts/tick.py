@@ -10,14 +10,16 @@ from bot.engine.body import Condition
 from bot.engine.events import Became
 from bot.engine.roll import RollKind
 from bot.store.entries import Entry
-from bot.store.records import Ask
+from bot.store.records import Ask, Style
 
 VERDICT = "the GM decides: dead, or spared?"
+_MAKES_ALL = "Roll makes any overdue ones too"
 
 
 def lines(told: Sequence[Entry], moment: Moment) -> list[str]:
     """The name is said once, in the first line."""
     dying = any(Became(Condition.DYING) in entry.events for entry in told)
+    asked = {e.ask.roll.poison for e in told if e.ask and e.ask.roll and e.ask.roll.number}
     said: list[str] = []
     named, footnotes = False, []
     for entry in told:
@@ -29,7 +31,8 @@ def lines(told: Sequence[Entry], moment: Moment) -> list[str]:
         elif named and is_failed_waking(entry):  # Nothing has changed, so it is no news.
             block = [small(capital(entries.line(entry)), *entries.roll_details(entry))]
         else:
-            block = happened(entry, who, None if dying else moment.since(entry.at))
+            next_is_due = bool(entry.roll and entry.roll.poison in asked)
+            block = happened(entry, who, None if dying or next_is_due else moment.since(entry.at))
         if all(line.startswith("-#") for line in block) and not named:
             footnotes += block
         else:
@@ -75,5 +78,6 @@ def _asking(entry: Entry, ask: Ask, who: str, moment: Moment) -> list[str]:
     target = needed if needed == "00" else f"{needed} or under"
     start = f"{who}, roll" if who else "Roll"
     waits = entries.waits_for(ask, moment, for_gm=bool(entry.track) or not entry.owner)
-    details = dotted(*entries.roll_details(entry), waits)
+    by_post = moment.campaign.settings.style is Style.PLAY_BY_POST and not ask.roll.plain
+    details = dotted(*entries.roll_details(entry), waits, _MAKES_ALL * by_post)
     return [f"⏳ {start} **{target}** {wording.aim(ask.roll)}", small(capital(details))]

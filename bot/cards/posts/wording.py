@@ -1,12 +1,13 @@
 """The small pieces that every message about a roll is made of, as markdown."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from bot.cards.kit.text import escape
+from bot.cards.kit.text import escape, listed
 from bot.engine import menus, span
 from bot.engine.basics import plural, signed
 from bot.engine.events import TimedPenalty
 from bot.engine.levels import LEVEL_RULES, Level
+from bot.engine.menus import CONDITIONS
 from bot.engine.names import shorten
 from bot.engine.poison import RESIST_FIELDS, Effect
 from bot.engine.roll import CRITICAL_FAILURE, CRITICAL_SUCCESS, TITLES, Roll, RollKind
@@ -14,6 +15,9 @@ from bot.engine.roll import CRITICAL_FAILURE, CRITICAL_SUCCESS, TITLES, Roll, Ro
 When = Callable[[int], str]  # A game time as "in 1 hour", or as a Discord timestamp.
 
 _LONGEST_PROSE = 400  # Of a poison's text in a post. `/poison info` has all of it.
+
+
+_DISORIENTING = {each.text for each in CONDITIONS.values() if each.disoriented}
 
 
 def after(at: int, round_length: int) -> When:
@@ -26,6 +30,13 @@ def after(at: int, round_length: int) -> When:
         return f"in {span.spell(wait, units=2)}" if wait > 0 else "now"
 
     return when
+
+
+def without_repeats(penalties: Sequence[str]) -> list[str]:
+    """`Dizzy and Disoriented` beside `Disoriented and Awkward` becomes one list of three."""
+    alike = [text for text in penalties if text in _DISORIENTING]
+    words = dict.fromkeys(word for text in alike for word in text.split(" and "))
+    return [listed(list(words))] * bool(alike) + [text for text in penalties if text not in alike]
 
 
 def prose(text: str) -> str:

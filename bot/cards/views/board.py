@@ -144,11 +144,12 @@ def _block(character: Character, tag: int, viewer: Viewer, moment: Moment) -> _B
         for each in body.poisonings
     ]
     news += standing.other_rolls(waiting)
-    details = [
-        part
-        for each in body.poisonings
-        for part in (standing.level(each), standing.own_percentages(each))
-    ]
+    details = []
+    for each in body.poisonings:
+        level = standing.level(each)
+        if level and len(body.poisonings) > 1:
+            level = f"{escape(each.poison.name)} {level}"
+        details += [level, standing.own_percentages(each) * bool(character.owner)]
     if tag == OPEN:
         full = character.sheet.vital(Vital.HITPOINTS)
         news.insert(0, "" if body.condition is Condition.AWAKE else body.condition)

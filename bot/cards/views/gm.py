@@ -101,12 +101,12 @@ def _items(ref: TrackRef) -> Iterator[_Item]:
         needs = f"needs **{wording.needed(ask.roll)}** {wording.aim(ask.roll)}"
         yield _Item(ref, needs, buttons.answering(entry, ask, unit.campaign))
     yield from _tiers(ref)
-    if offered := [
-        (_OFFERS[o.kind], o.token) for o in offers.standing(ref.track) if o.kind in _OFFERS
-    ]:
+    on_offer = offers.standing(ref.track)
+    if offered := [(_OFFERS[each.kind], each.token) for each in on_offer if each.kind in _OFFERS]:
         optional = [Button(label, control(*on, token)) for (label, control), token in offered]
         said = ", ".join(each.label for each in optional)
-        yield _Item(ref, f"your choice: {said}", optional, waits=False)
+        has_no_hitpoints = any(each.kind == offers.CALL_KNOCKOUT for each in on_offer)
+        yield _Item(ref, f"your choice: {said}", optional, waits=has_no_hitpoints)
     yield from _unrevealed(ref)
 
 

@@ -95,6 +95,7 @@ def penalties(
         said.append(text + f" ×{len(same)}" * (len(same) > 1) + until)
     tiers = [each for each in body.unchosen(moment.now) if poison in (None, each.poison)]
     kinds = "/".join(dict.fromkeys(each.tier.label for each in tiers))
+    said = wording.without_repeats(said)
     return said + [f"{plural(len(tiers), 'tier')} to be chosen ({kinds})"] * bool(tiers)
 
 

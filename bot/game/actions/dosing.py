@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.dice import roll_die
 from bot.engine import exposure, names, odds, span
 from bot.engine.basics import Record, Refusal, within
-from bot.engine.events import Exposed
+from bot.engine.events import Exposed, Noted
 from bot.engine.poison import MOST_SERVINGS, Poison
 from bot.game.actions import covers, styles
 from bot.game.core import access, asks, groups, limits, offers, roster, visibility
@@ -182,6 +182,9 @@ def _expose(ref: TrackRef, poison: Poison, dose: exposure.Dose, again: tuple[Off
     if raisable := exposure.offers_raise(running):
         ref.offer(offers.RAISE_LEVEL, name)
         ref.offer(offers.ADD_ROLL, name)
+    ahead = ref.track.ask and ref.track.ask.roll
+    if ahead and ahead.poison != name and running.due <= unit.now:
+        events = [*events, Noted("Its roll comes after the one that is waiting.")]
     report = Report(
         place=ref.place_of(name),
         offers=() if running.cover else again,  # Nobody is served a fever.

@@ -17,7 +17,10 @@ def verdict(ref: TrackRef, token: int, *, dead: bool) -> None:
     ask = ref.track.ask
     if ask is None or ask.roll or ask.token != token:
         raise Refusal(STALE)
-    decide(ref, Condition.DEAD if dead else Condition.UNCONSCIOUS)
+    if dead:
+        decide(ref, Condition.DEAD)
+    else:
+        decide(ref, Condition.UNCONSCIOUS, None, Noted("Spared by the GM."))
 
 
 def decide(ref: TrackRef, wanted: Condition, place: Place | None = None, *notes: Noted) -> None:

@@ -33,7 +33,7 @@ class Told(Record, frozen=True):
 
 def queue(unit: UnitOfWork, reply: Reply | None, *, late: bool) -> Told:
     output = unit.output
-    pending = [each for each in output.entries if each.report.posted]
+    pending = [p for p in output.entries if p.report.posted and not _has_lapsed(unit, p.entry)]
     seen = [p.entry for p in pending if visibility.may_see(unit.viewer, p.entry)] if reply else []
     echo = [visibility.with_real_names(unit, unit.viewer, entry) for entry in seen]
     private = any(entry.audience not in (EVERYONE, GMS) for entry in echo)
@@ -50,6 +50,14 @@ def queue(unit: UnitOfWork, reply: Reply | None, *, late: bool) -> Told:
         else:
             outbox.add(unit.db, post)
     return Told(shown, echo)
+
+
+def _has_lapsed(unit: UnitOfWork, entry: Entry) -> bool:
+    """An ask that the same action has ended, as when a blow offers a Stun roll and then kills."""
+    if entry.ask is None:
+        return False
+    character = unit.characters.find(entry.character)
+    return not character or all(ask.token != entry.ask.token for ask in character.asks)
 
 
 def _by_destination(
