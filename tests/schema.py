@@ -42,7 +42,7 @@ RECORDS = {
     "drafts/delete-characters": tuple[int, ...],
 }
 FORMAT = len(database.migrations())
-RELEASED_FORMATS = {1}
+RELEASED_FORMATS = {1, 2}
 SNAPSHOT = Path(__file__).parent / "released" / f"schema-{FORMAT}.json"
 
 

@@ -1,6 +1,6 @@
 """`python -m tests.screenshots FOLDER [WIDTH]`: every kind of message, as SimCord draws it.
 
-docs/images has some of these, at the default width.
+docs/images has some of these, at the default width, which is a phone's.
 """
 
 import asyncio

@@ -11,14 +11,13 @@ import pytest
 from PIL import Image
 
 from bot.cards.views.course import likely_band
-from bot.engine import odds, poisoning
+from bot.engine import odds
 from bot.engine.basics import Refusal
-from bot.engine.body import Victim
 from bot.engine.levels import Level
-from bot.engine.sheet import Resist, Sheet
 from bot.poisons import catalogue
 from bot.tasks.forecaster import MOST_WAITING, Forecaster
 from bot.tasks.worker import Worker, WorkerError
+from tests.engine.strategies import exposed
 from tests.wire.rig import rigged, until
 
 GREEN, RED, BAND = (0x3F, 0xC4, 0x6D), (0xFF, 0x52, 0x57), (0x66, 0x56, 0x2C)
@@ -26,9 +25,8 @@ GREEN, RED, BAND = (0x3F, 0xC4, 0x6D), (0xFF, 0x52, 0x57), (0x66, 0x56, 0x2C)
 
 def inputs(name, resist=90):
     poison = catalogue.find(name, catalogue.with_homebrew([]))
-    sheet = Sheet().with_resist(Resist.POISON, resist)
-    victim = poisoning.expose(Victim(sheet), poison, poisoning.Dose(), 0)[0]
-    return odds.stakes(victim, victim.body.poisonings[0], 0)
+    victim = exposed(poison, resist)
+    return odds.input_for(victim, victim.body.poisonings[0], 0)
 
 
 def colours_below_the_key(png):
