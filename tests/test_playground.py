@@ -74,8 +74,6 @@ async def test_a_scene_needs_no_typing_and_its_next_tick_arrives_by_itself(page)
 
     await run(page, "/clock speed 3600")
     await expect(button(page, ROLL)).to_be_in_viewport(timeout=15_000)
-    if path := os.environ.get("SCREENSHOT"):
-        await page.timeline.screenshot(path=path)
 
 
 async def test_pasted_commands_run_and_their_answers_scroll_into_view(page):
