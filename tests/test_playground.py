@@ -1,4 +1,4 @@
-"""The playground in a real browser. SCREENSHOT=docs/images/playground.png keeps the picture."""
+"""The playground in a real browser."""
 
 import asyncio
 import os

@@ -9,7 +9,6 @@ from msgspec import field, json
 from msgspec.structs import replace
 
 from bot.engine.basics import Record
-from bot.store import docs
 from bot.store.database import Db
 from bot.store.entries import EVERYONE, Entry
 
@@ -126,7 +125,8 @@ def campaigns_waiting(db: Db, address: int) -> list[int]:
 
 
 def add(db: Db, post: Post) -> int:
-    values = (post.campaign, post.address, post.is_asking, docs.encode(post))
+    """Its entries have been checked already, for the history or as a character's asks."""
+    values = (post.campaign, post.address, post.is_asking, json.encode(post))
     return db.execute("INSERT INTO outbox VALUES (NULL, ?, ?, 1, ?, ?)", values).lastrowid or 0
 
 
@@ -134,7 +134,7 @@ def save(db: Db, post: Post, *, pending: bool = True) -> None:
     """A post that is sent and asks nothing is no longer kept."""
     if pending or post.is_asking:
         query = "UPDATE outbox SET address = ?, pending = ?, asking = ?, doc = ? WHERE id = ?"
-        db.execute(query, (post.address, pending, post.is_asking, docs.encode(post), post.id))
+        db.execute(query, (post.address, pending, post.is_asking, json.encode(post), post.id))
     else:
         delete(db, post)
 
