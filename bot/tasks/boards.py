@@ -90,8 +90,10 @@ class BoardKeeper:
                 rested = board._replace(edited_at=now_ms + _AFTER_A_FAULT)
                 await self._database.write(lambda db: _done(db, rested, now_ms + _AFTER_A_REFUSAL))
             return
-        board = board._replace(message=shown, shown=_digest(edit.card), edited_at=now())
-        await self._database.write(lambda db: _done(db, board, edit.next_change))
+        done = board._replace(message=shown, shown=_digest(edit.card), edited_at=now())
+        await self._database.write(lambda db: _done(db, done, edit.next_change))
+        if not board.message:  # Only now: until it is noted, a crash could post it twice.
+            await self._pin(done, edit.guild)
 
     async def _show(self, board: Board, card: Card) -> int:
         channel = self._client.get_partial_messageable(board.channel)
@@ -99,9 +101,13 @@ class BoardKeeper:
             await channel.get_partial_message(board.message).edit(**message.to_edit(card))
             return board.message
         sent = await channel.send(nonce=str(board.nonce), silent=True, **message.to_send(card))
-        with suppress(discord.HTTPException):  # It needs Pin Messages, and room among the pins.
-            await sent.pin()
         return sent.id
+
+    async def _pin(self, board: Board, guild: int) -> None:
+        """It needs Pin Messages, and room among the pins."""
+        channel = self._client.get_partial_messageable(board.channel)
+        with suppress(discord.HTTPException), pace.on_behalf_of(guild, low_priority=True):
+            await channel.get_partial_message(board.message).pin()
 
 
 def _digest(card: Card) -> bytes:

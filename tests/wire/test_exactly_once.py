@@ -70,6 +70,11 @@ async def test_kill_9_at_random_moments_loses_and_repeats_nothing(rig):
             )
             room.act(db, lambda t: preferences.set_roll_mode(t, "Fred", Mode.ASK))
 
+    # Minutes of crashes between a message and the note of it would outlast Discord's nonce.
+    await bot.start()
+    await until(lambda: not bot.count("boards WHERE message = 0"))
+    await bot.kill()
+
     for kill in range(KILLS):
         with bot.database() as db:
             for number, room in enumerate(chance.sample(rooms[3:], 4)):
@@ -86,8 +91,6 @@ async def test_kill_9_at_random_moments_loses_and_repeats_nothing(rig):
         await bot.kill()
     await bot.start()
     await until(bot.is_drained, 120)
-
-    await until(lambda: not bot.count("boards WHERE message = 0"))
 
     total, calls, remedies = 0, 0, 0
     for room in rooms:
