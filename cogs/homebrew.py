@@ -54,11 +54,7 @@ def _save(unit: UnitOfWork, poison: Poison, own: Stored | None) -> Card:
 class Homebrew(commands.GroupCog, name="homebrew", description="This server's own poisons"):
     @app_commands.command(description="Write a poison in a form (GM)")
     async def create(self, interaction: Interaction) -> None:
-        def work(unit: UnitOfWork) -> Form:
-            homebrew.require_gm(unit)
-            return views.form(unit)
-
-        await view(interaction, work)
+        await view(interaction, lambda unit: _page(unit, tag=0, page=0))
 
     @app_commands.command(description="Start a poison from a copy of another (GM)")
     @app_commands.describe(poison="Which poison to copy", name="The copy's name")

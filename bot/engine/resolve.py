@@ -7,7 +7,7 @@ from bot.engine.basics import Refusal, bounded, later, within
 from bot.engine.body import Penalty, Stun, Victim
 from bot.engine.dice import RollDie
 from bot.engine.events import Became, Continues, Event, Noted, Rolled, Step
-from bot.engine.roll import MODIFIERS, RESIST_OF, Roll, RollKind, listed
+from bot.engine.roll import MODIFIERS, RESIST_OF, Roll, RollKind, modifier_term
 from bot.engine.sheet import Vital
 from bot.engine.span import HOUR
 
@@ -98,7 +98,7 @@ def spend_ki(victim: Victim, roll: Roll, points: int) -> tuple[Victim, Roll]:
     if reason := spending.why_no_ki(victim, roll, points):
         raise Refusal(reason)
     victim = replace(victim, sheet=victim.sheet.spending(Vital.KI, points))
-    return victim, roll.plus(listed("Ki", points))
+    return victim, roll.plus(modifier_term("Ki", points))
 
 
 def cheat_death(victim: Victim, at: int) -> Step:

@@ -43,7 +43,7 @@ RESIST_OF = {
 TITLES = {kind: f"Resist {answer.label}" for kind, answer in ANSWERED_BY.items()}
 
 
-def listed(name: str, times: int = 1) -> Term:
+def modifier_term(name: str, times: int = 1) -> Term:
     return name, MODIFIERS[name] * times
 
 

@@ -8,7 +8,7 @@ from bot.engine.basics import bounded, plural
 from bot.engine.body import Body, Call, Penalty, Poisoning, Unconscious, Victim
 from bot.engine.course import DRIFT, OWN_EFFECTS, own_penalties
 from bot.engine.names import LONGEST_NAME, shorten
-from bot.engine.roll import RESIST_OF, TITLES, Roll, RollKind, Term, listed
+from bot.engine.roll import RESIST_OF, TITLES, Roll, RollKind, Term, modifier_term
 from bot.engine.sheet import SUPPORTING_STAT, Resist, stat_bonus
 from bot.engine.span import MINUTE
 
@@ -58,7 +58,7 @@ def roll_for(victim: Victim, at: int, cause: Pending) -> Roll:
     if isinstance(cause, Unconscious):
         number = bounded(cause.tries + 1)
         terms, _ = _standing(victim, RollKind.WAKE, at)
-        terms += [_level_term(cause), (f"for try {number}", listed("tries", number)[1])]
+        terms += [_level_term(cause), (f"for try {number}", modifier_term("tries", number)[1])]
         return Roll(RollKind.WAKE, at, _shown(terms), number=number)
     name = cause.poison.name
     if cause.is_lasting:
@@ -77,7 +77,7 @@ def roll_for(victim: Victim, at: int, cause: Pending) -> Roll:
 
 
 def _lasting_bonus(failures: int) -> Term:
-    return f"for {plural(failures, 'failure')}", listed("tries", failures)[1]
+    return f"for {plural(failures, 'failure')}", modifier_term("tries", failures)[1]
 
 
 def treatment_terms(poisoning: Poisoning) -> list[Term]:
@@ -123,10 +123,10 @@ def _base_terms(victim: Victim, poisoning: Poisoning) -> list[Term]:
     tolerant = cover.tolerant if cover else any(map(poison.is_called, victim.sheet.tolerances))
     return [
         (terms_naming(poison.name).poison, poison.resist_penalty),
-        listed("tolerance", tolerant),
-        listed("affected recently", poisoning.recent),
-        listed("injected", poisoning.injected),
-        listed("extra servings", poisoning.servings - 1),
+        modifier_term("tolerance", tolerant),
+        modifier_term("affected recently", poisoning.recent),
+        modifier_term("injected", poisoning.injected),
+        modifier_term("extra servings", poisoning.servings - 1),
     ]
 
 
@@ -158,7 +158,9 @@ def _standing(
     penalties = victim.penalties(at, call)
     for body in victim.bodies:
         terms += _from_poisons(body, resist, cause)
-    terms.append(listed("Red", max(0, victim.red - call.excused_red) if call else victim.red))
+    terms.append(
+        modifier_term("Red", max(0, victim.red - call.excused_red) if call else victim.red)
+    )
     if not penalties:
         return terms, False
     return terms + _from_picks(victim, resist, penalties), any(resist in p.fails for p in penalties)
@@ -194,5 +196,5 @@ def _from_picks(victim: Victim, resist: Resist, penalties: list[Penalty]) -> lis
     if any(stat in penalty.lowers for penalty in penalties):
         terms.append((f"{stat.label} at 1", stat_bonus(1) - stat_bonus(victim.sheet.stat(stat))))
     if resist is Resist.DISTRACTION and any(penalty.disoriented for penalty in penalties):
-        terms.append(listed(DISORIENTED))
+        terms.append(modifier_term(DISORIENTED))
     return terms

@@ -345,3 +345,8 @@ async def test_refused_real_dice_reopen_as_typed(table):
     assert refusal.refused and filled_in(form) == {"roll": "o7", "ki": "1"}
     await table.fred.fill(form, {"roll": "07", "ki": "1"})
     assert passes(ask, 7, at=60)
+
+
+async def test_quiet_hours_with_pm_on_one_side_only_are_refused(table):
+    answer = await table.fred("character preferences", quiet_hours="10-11pm", time_zone="UTC")
+    assert answer.refuses("am or pm for both")

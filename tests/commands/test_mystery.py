@@ -213,3 +213,19 @@ async def test_what_a_remedy_does_to_a_secret_is_told_to_the_gm_alone(table):
     assert "Nothing seems to change" in table.posts()[-1] and "Snake" not in table.transcript()
     assert "Snake Bite is gone" in table.dms(table.gm)[-1]
     assert not everyone(table)["Fred"].secrets
+
+
+async def test_a_reveal_leaves_a_note_alone_that_only_starts_like_the_cover_name(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred, known_as="Pen")
+    await table.gm("character penalty", character="Fred", text="Limps")
+    await table.gm("poison adjust", modifier=10)
+    await table.gm("poison reveal")
+    history = await table.fred("history")
+    assert "Penalty" in history and "Snake Bite adjusted" in history
+
+
+async def test_a_remedy_cannot_be_allowed_for_one_who_has_died_since(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    request = await table.mira("poison treat", remedy="Antivenom", character="Fred")
+    await table.gm("character set", character="Fred", condition="dead")
+    assert (await table.gm.press("Allow", request)).refuses("Fred is dead")

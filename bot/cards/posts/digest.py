@@ -35,7 +35,7 @@ def _character(told: Told, moment: Moment, *, is_brief: bool) -> list[str]:
         roll = entry.roll
         if roll and not roll.plain and roll.kind in _IN_A_RUN:
             runs.setdefault(roll.poison, []).append(entry)
-        elif (roll.plain or entry.entered) if roll else Welcomed() not in entry.events:
+        elif _has_own_line(entry):
             said.append(entries.line(entry))
     for poison, run in runs.items():
         said += _run(poison, run, moment, is_brief=is_brief)
@@ -43,6 +43,12 @@ def _character(told: Told, moment: Moment, *, is_brief: bool) -> list[str]:
     if called:
         said.append(_consciousness(called, "" if runs else entries.name(called[0])))
     return [line for line in said if line]
+
+
+def _has_own_line(entry: Entry) -> bool:
+    if entry.roll:
+        return entry.roll.plain or entry.entered
+    return Welcomed() not in entry.events
 
 
 def _run(poison: str, run: Told, moment: Moment, *, is_brief: bool) -> list[str]:

@@ -26,10 +26,9 @@ def title(told: Told) -> str:
     """For a card that has no heading of the table's."""
     poison, doses = subject(told), [each for each in _doses(told) if not each.joined]
     lock = "🔒 " if told[0].audience == GMS else ""
-    return dotted(
-        f"{lock}**{escape(poison)}**" * bool(poison),
-        *map(phrases.schedule, doses[:1] * bool(poison)),
-    )
+    if not poison:
+        return ""
+    return dotted(f"{lock}**{escape(poison)}**", phrases.schedule(doses[0]) if doses else "")
 
 
 def _doses(told: Told) -> list[Exposed]:
@@ -47,7 +46,8 @@ def lines(characters: Sequence[Told], moment: Moment, *, is_call: bool) -> list[
             start = f"{name} {what}" if what.startswith("needs") else dotted(name, what)
             said.append(f"{icon} {start}".strip())
         else:
-            # Told again it has no symptoms, and so is the same for all who fared alike.
+            # A summary leaves out symptoms that were told already, so the second is a key
+            # that is the same for all who fared alike.
             _, names = alike.setdefault(card.summary(told), (what, []))
             names.append(told[0].name)
     # Those with nothing to tell but a success come last.

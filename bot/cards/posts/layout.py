@@ -34,7 +34,7 @@ def card(post: Post, moment: Moment) -> Card:
     if len(characters) > 1 and not _is_digest(of_table, characters):
         said = _with_one_footer(said)
 
-    people = (user for e in told for user in (e.owner * e.ping, e.ping_gm) if user)
+    people = (user for e in told for user in (e.owner if e.ping else 0, e.ping_gm) if user)
     pings = list(dict.fromkeys(people))[:_MOST_PINGS]
     mentions = "".join(f" <@{user}>" for user in pings)
     content = text.fitted(said, _LONGEST - len(mentions), _CUT)
@@ -76,9 +76,8 @@ def _is_digest(of_table: list[Entry], characters: list[list[Entry]]) -> bool:
 
 def _with_one_footer(said: list[str]) -> list[str]:
     notes = [line.removeprefix("-# ") for line in said if line.startswith("-# ")]
-    return [line for line in said if not line.startswith("-# ")] + [text.small(*notes)] * bool(
-        notes
-    )
+    body = [line for line in said if not line.startswith("-# ")]
+    return [*body, text.small(*notes)] if notes else body
 
 
 def _lines(

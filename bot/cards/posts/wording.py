@@ -62,7 +62,7 @@ def turn(roll: Roll) -> str:
 def addition(roll: Roll) -> str:
     """`90 Resist Poison − 30 Arsenic − 20 for 2 successes = 40`"""
     (title, base), *modifiers = roll.terms
-    parts = [f"{base} {escape(title)}".replace("-", "−", base < 0)]
+    parts = [f"{signed(base).removeprefix('+')} {escape(title)}"]
     parts += [
         f"{'−' if value < 0 else '+'} {abs(value)} {escape(name)}" for name, value in modifiers
     ]

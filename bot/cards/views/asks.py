@@ -5,7 +5,7 @@ from bot.cards.kit.form import Field, Form
 from bot.cards.kit.text import bold, fitted
 from bot.cards.posts import buttons, controls, wording
 from bot.engine.basics import signed
-from bot.engine.roll import listed
+from bot.engine.roll import modifier_term
 from bot.engine.sheet import Vital
 from bot.game.actions.choosing import Waiting
 from bot.store.entries import Entry
@@ -53,7 +53,7 @@ def spending(waiting: Waiting) -> Card:
     kinds = (controls.RollWithOneKi, controls.RollWithTwoKi)[: ask.ki]
     row = [
         Button(
-            f"Roll with {points} Ki ({signed(listed('Ki', points)[1])})",
+            f"Roll with {points} Ki ({signed(modifier_term('Ki', points)[1])})",
             kind(*_on(waiting)),
             Style.MAIN,
         )

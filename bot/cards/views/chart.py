@@ -6,7 +6,7 @@ from functools import cache
 
 from PIL import Image, ImageDraw, ImageFont
 
-from bot.cards.views.course import Rolls, level_at_share, likely_band
+from bot.cards.views.course import Rolls, likely_band, median_levels
 from bot.engine.levels import LEVELS
 from bot.engine.odds import Odds
 
@@ -133,8 +133,7 @@ def draw_odds(odds: Odds) -> bytes:
 
 
 def _draw_typical_course(chart: _Chart, odds: Odds) -> None:
-    middles = [level_at_share(chances, 0.5) for chances in odds.levels if any(chances)]
-    points = [chart.at(roll, level) for roll, level in enumerate(middles)]
+    points = [chart.at(roll, level) for roll, level in enumerate(median_levels(odds))]
     chart.line(points, _BACKGROUND, 3.5)
     chart.line(points, _TYPICAL, 2)
     y = chart.key_y

@@ -24,6 +24,11 @@ def level_at_share(chances: Sequence[float], share: float) -> Level:
     return next(level for level in LEVELS if totals[level] >= share * totals[-1])
 
 
+def median_levels(odds: Odds) -> list[Level]:
+    """For each roll, the middle level among those who are not dying."""
+    return [level_at_share(chances, 0.5) for chances in odds.levels if any(chances)]
+
+
 def likely_band(odds: Odds | None) -> list[tuple[Level, Level]]:
     """For each roll still to come, the lowest and highest level that it is likely to be made at."""
     return [

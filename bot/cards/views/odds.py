@@ -2,8 +2,9 @@
 
 from bot.cards.kit.card import Card, Colour, File, Panel
 from bot.cards.kit.text import aside, bold, dotted, escape
+from bot.cards.views.course import median_levels
 from bot.engine import span
-from bot.engine.levels import LEVELS, Level
+from bot.engine.levels import LEVELS
 from bot.engine.odds import Odds
 
 REAL_CHANCE = 0.01
@@ -34,20 +35,10 @@ def lines(odds: Odds) -> list[str]:
     return said + ([f"Damage in all, on average: {odds.damage:.1f}"] if odds.damage > 0 else [])
 
 
-def median_levels(odds: Odds) -> list[Level]:
-    """For each roll, the middle level among those who are not dying."""
-    medians = []
-    for chances in odds.levels:
-        total = sum(chances)
-        middle = (level for level in LEVELS if sum(chances[: level + 1]) >= total / 2)
-        medians.append(next(middle))
-    return medians
-
-
 def alt_text(odds: Odds) -> str:
     medians = median_levels(odds)
     return (
-        f"Chart of the chance of each effect level over {len(medians) - 1} rolls. "
+        f"Chart of the chance of each effect level over {len(odds.levels) - 1} rolls. "
         f"The typical level starts at {medians[0].label}, is {min(medians).label} at its lowest "
         f"and {max(medians).label} at its highest, and ends at {medians[-1].label}. "
         f"The chance of dying is {percent(odds.dying)}."

@@ -6,7 +6,7 @@ from bot.dice import roll_die
 from bot.engine import names, targets
 from bot.engine.basics import Record, Refusal, within
 from bot.engine.resolve import resolve
-from bot.engine.roll import RollKind, Term, listed
+from bot.engine.roll import RollKind, Term, modifier_term
 from bot.engine.sheet import LARGEST
 from bot.game.core import access, asks, groups, limits, turns
 from bot.game.core.output import Report
@@ -58,7 +58,7 @@ def offer_stun(ref: TrackRef, red: int) -> None:
         and not ref.body.unconscious
         and len(ref.character.called) < limits.CALLED
     ):
-        _ask(ref, RollKind.STUN, listed("Red from the hit", red), optional=True)
+        _ask(ref, RollKind.STUN, modifier_term("Red from the hit", red), optional=True)
 
 
 def _ask(ref: TrackRef, kind: RollKind, term: Term, *, optional: bool) -> None:

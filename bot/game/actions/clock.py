@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from bot.dice import roll_die
 from bot.engine import span, targets
 from bot.engine.basics import Refusal
-from bot.game.core import access, limits, turns
+from bot.game.core import access, turns
 from bot.game.core.idling import RESUME
 from bot.game.core.output import Report
 from bot.game.core.slices import Sliced
@@ -181,7 +181,7 @@ def _jump(unit: UnitOfWork, seconds: int, *, halts: bool, dice: str = "") -> Sli
     offers = (
         (Offer(GO_ON, jump.token),) if jump else paused_offers(unit) if unit.campaign.fight else ()
     )
-    waiting = _waiting(unit) if left and unit.output.bot_rolls < limits.ROLLS_AT_ONCE else []
+    waiting = _waiting(unit) if left and not unit.has_rolled_enough else []
     unit.tell(Jumped(unit.now - start, left, dice), Report(offers=offers, first=True), waiting)
 
 

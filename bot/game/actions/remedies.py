@@ -30,14 +30,18 @@ def treat(unit: UnitOfWork, typed: str, character: str | None) -> None:
     """A GM's works at once. A player's waits for the GM."""
     remedy = names.clean_name(typed)
     ref = roster.named(unit, character) if character else _obvious(unit)
-    if ref.body.dead:
-        raise Refusal(f"{ref.character.name} is dead.")
+    _require_alive(ref)
     if unit.actor_is_gm:
         _give(ref, remedy, Report(override=True, apart=True))
         return
     access.require_posting(unit)
     token = REQUESTS.put(unit, Request(ref.id, remedy, unit.place))
     ref.tell([RemedyAsked(remedy)], Report(offers=(REQUESTS.offer(token),)))
+
+
+def _require_alive(ref: TrackRef) -> None:
+    if ref.body.dead:
+        raise Refusal(f"{ref.character.name} is dead.")
 
 
 def _obvious(unit: UnitOfWork) -> TrackRef:
@@ -65,6 +69,7 @@ def decide(unit: UnitOfWork, token: int, *, allow: bool) -> None:
     request = REQUESTS.take(unit, token)
     ref, report = TrackRef(unit, request.character), Report(place=request.place, override=True)
     if allow:
+        _require_alive(ref)
         _give(ref, request.remedy, report)
     else:
         ref.tell([RemedyRefused(request.remedy)], report)

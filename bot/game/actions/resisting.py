@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.engine import resolve, span, targets
 from bot.engine.basics import Record, Refusal, within
 from bot.engine.events import Noted
-from bot.engine.roll import ANSWERED_BY, TITLES, Roll, RollKind, Term, listed
+from bot.engine.roll import ANSWERED_BY, TITLES, Roll, RollKind, Term, modifier_term
 from bot.engine.sheet import LARGEST
 from bot.game.actions.choosing import Waiting
 from bot.game.core import access, asks, limits, roster, turns, visibility
@@ -202,7 +202,7 @@ def _terms(roll: Roll, attempt: Attempt) -> list[Term]:
     counted = {name for name, _ in roll.terms}  # Being Disoriented twice is no worse than once.
     return [
         *(
-            listed(name, within(name.capitalize(), times, 0, 20))
+            modifier_term(name, within(name.capitalize(), times, 0, 20))
             for name, times in attempt.circumstances.items()
             if name not in counted
         ),

@@ -59,7 +59,9 @@ def review(ref: TrackRef) -> int | None:
     verdict = track.body.dying is not None and not ref.secret
     ask = track.ask
 
-    if ask and (ask.roll.is_same(roll) if ask.roll and roll else verdict and not ask.roll):
+    same_roll = ask and ask.roll and roll and ask.roll.is_same(roll)
+    same_verdict = ask and not ask.roll and verdict
+    if ask and (same_roll or same_verdict):
         if (fresh := _refreshed(ref, ask, roll)) != ask:
             ref.update_track(ask=fresh)
         return None
@@ -138,8 +140,9 @@ def _refreshed(ref: TrackRef, ask: Ask, roll: Roll | None) -> Ask:
     if not ask.optional:
         fresh = _deadline(ref, roll)
         # A called roll with no deadline may have been undone, so only a new setting gives it one.
-        keeps = deadline or (roll and roll.plain and before == settings)
-        deadline = deadline if fresh and keeps and before.wait == settings.wait else fresh
+        stays_open = roll is not None and roll.plain and before == settings
+        if not fresh or before.wait != settings.wait or not (deadline or stays_open):
+            deadline = fresh
     after = _with_spending(ref, replace(ask, roll=roll, deadline=deadline))
     if after != ask:
         _tell(ref, after, Report(answers=ask.token))

@@ -47,9 +47,8 @@ class Found(Record, frozen=True):
 
 def split(typed: str, listed: list[Listed]) -> list[str]:
     """A name that is known stays whole, though it has a comma or an “and” in it."""
-    parts = _SEPARATOR.split(
-        typed.strip(), _MOST_PIECES
-    )  # Pieces, with the separators between them.
+    # Even items are pieces of names, and odd ones the separators between them.
+    parts = _SEPARATOR.split(typed.strip(), maxsplit=_MOST_PIECES)
     known, found, start = {names.search_key(each.name) for each in listed}, [], 0
     while start < len(parts):
         ends = range(min(len(parts), start + 2 * _MOST_PIECES_IN_A_NAME - 1), start, -2)

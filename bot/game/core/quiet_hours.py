@@ -65,6 +65,8 @@ def local_time(quiet: QuietHours, now_ms: int) -> datetime:
 def parse(typed: str, time_zone: str) -> QuietHours:
     found = re.fullmatch(rf"{_TIME} ?(?:[-–—−]|to) ?{_TIME}", names.printable(typed).lower())
     if found:
+        if found[6] and not found[3] and 1 <= int(found[1]) <= 12:
+            raise Refusal("Give am or pm for both times, like 11pm-8am.")
         start, end = _minute(*found.groups()[:3]), _minute(*found.groups()[3:])
         if start != end:
             return QuietHours(start, end, zone(time_zone))

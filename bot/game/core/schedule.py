@@ -35,7 +35,9 @@ def catch_up(unit: UnitOfWork, *, late: bool) -> None:
             asks.restart_waits(ref)
         character = ref.character
         ask, held_until = character.open.ask, character.held_until
-        if _passed(ask.deadline, running_time) if ask else late and not waits_again:
+        wait_is_over = ask is not None and _passed(ask.deadline, running_time)
+        missed_while_away = ask is None and late and not waits_again
+        if wait_is_over or missed_while_away:
             unasked[id] = now
         if character.called:
             turns.close_called(

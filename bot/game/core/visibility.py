@@ -83,7 +83,8 @@ def both_names(known_as: str, poison: str) -> str:
 
 def _renamed(event: Event | Notice, old: str, new: str) -> Event | Notice:
     if isinstance(event, Noted):
-        return Noted(new + event.text.removeprefix(old)) if event.text.startswith(old) else event
+        names_it = event.text.startswith(f"{old} adjusted:")
+        return Noted(new + event.text.removeprefix(old)) if names_it else event
     if isinstance(event, Cured | Revealed):
         return replace(event, poison=new) if event.poison == old else event
     return event if isinstance(event, Notice) else cover.renamed_event(event, old, new)
