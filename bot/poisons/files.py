@@ -95,8 +95,10 @@ def _read_toml(text: str, start: int) -> tuple[list[dict[str, object]], list[str
             "The file is nested too deeply: a poison has only two levels of tables."
         ) from None
     except ValueError as error:
-        curly = " Check that each text has straight quotes at both ends." * bool(
-            re.search("[“”„]", text)
+        curly = (
+            " Check that each text has straight quotes at both ends."
+            if re.search("[“”„]", text)
+            else ""
         )
         raise Refusal(
             f"The file is not valid TOML: {names.shorten(str(error), 200)}.{curly}"

@@ -96,7 +96,7 @@ def _classic(rows: list[list[ui.Item[Any]]]) -> ui.View:
 
 
 def _framed(panel: Panel, rows: list[list[ui.Item[Any]]]) -> ui.LayoutView:
-    lines = [f"### {panel.title}"] * bool(panel.title) + panel.text.splitlines()
+    lines = ([f"### {panel.title}"] if panel.title else []) + panel.text.splitlines()
     said = ui.TextDisplay[Any](text.fitted(lines, _FRAMED, "-# … and {} more lines"))
     inside = [said, *(ui.ActionRow[Any](*row) for row in rows)]
     return ui.LayoutView(timeout=None).add_item(ui.Container(*inside, accent_colour=panel.colour))

@@ -90,7 +90,7 @@ def answering(entry: Entry, ask: Ask, campaign: Campaign, label: str = "") -> li
 
 
 def verdict(entry: Entry, ask: Ask, campaign: int, *, named: bool) -> list[Button]:
-    on, name = (campaign, entry.character, entry.track, ask.token), of(entry.name) * named
+    on, name = (campaign, entry.character, entry.track, ask.token), of(entry.name) if named else ""
     buttons = [
         Button(f"Dead{name}", controls.ConfirmDeath(*on), Style.GRAVE),
         Button(f"Spare{name}", controls.Spare(*on), Style.MAIN),
@@ -121,6 +121,6 @@ def _looking_closer(told: Sequence[Entry], campaign: int) -> list[Button]:
     for (character, track, poison), name in long.items():
         which = poison if one_character else name if one_each else f"{name}, {poison}"
         control = controls.ShowCourse(campaign, character, track, names.tag(poison))
-        courses.append(Button("Course" + of(which) * (len(long) > 1), control))
+        courses.append(Button("Course" + (of(which) if len(long) > 1 else ""), control))
     sums = Button("Sums", controls.ShowSums(campaign, 0, min(times), max(times)))
     return [*courses[:_MOST_COURSES], sums]

@@ -83,7 +83,7 @@ def _which(rolls: list[ev.Rolled]) -> str:
     if len(active) > 1:
         said = [f"resists {active[0].number} to {said[0].removeprefix('resist ')}"]
     lasting = len(rolls) - len(active)
-    return ", ".join(said + [plural(lasting, "lasting check")] * bool(lasting))
+    return ", ".join(said + ([plural(lasting, "lasting check")] if lasting else []))
 
 
 def _harm(events: Sequence[object]) -> list[str]:
@@ -99,7 +99,7 @@ def _changes(events: Sequence[object], felt: list[ev.Felt]) -> list[str]:
     return [
         *_harm(events),
         *wording.without_repeats(list(conditions)),
-        f"{plural(tiers, 'tier')} for the GM to choose" * bool(tiers),
+        f"{plural(tiers, 'tier')} for the GM to choose" if tiers else "",
     ]
 
 

@@ -36,7 +36,7 @@ class Moment:
 
 
 def name(entry: Entry) -> str:
-    lock = _LOCK * (entry.audience == GMS)
+    lock = _LOCK if entry.audience == GMS else ""
     return f"{lock} {bold(entry.name)}".lstrip() if entry.name else lock
 
 
@@ -59,7 +59,12 @@ def roll_details(entry: Entry) -> list[str]:
         return []
     missed = made.die - roll.target if made and made.die and not made.success else 0
     margin = f"missed by {missed}" if roll.kind is RollKind.KNOCKOUT and missed > 0 else ""
-    return [wording.turn(roll), wording.addition(roll), margin, "real dice" * entry.entered]
+    return [
+        wording.turn(roll),
+        wording.addition(roll),
+        margin,
+        "real dice" if entry.entered else "",
+    ]
 
 
 def headed(who: str, first: Phrase) -> str:

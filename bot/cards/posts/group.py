@@ -61,7 +61,9 @@ def footer(told: Told, moment: Moment) -> str:
     waits = {entries.waits_for(ask, moment, for_gm=False): None for ask in asks if ask.deadline}
     new = any(Welcomed() in entry.events for entry in told)
     newcomers = "New characters have every resist at 50: change that with `/character set`"
-    return small("Roll at or under the number" * bool(asks), *list(waits)[:1], newcomers * new)
+    return small(
+        "Roll at or under the number" if asks else "", *list(waits)[:1], newcomers if new else ""
+    )
 
 
 def folded(names: Sequence[str]) -> str:
@@ -122,13 +124,16 @@ class _Card:
             said = said[1:]
             parts.append(
                 plural(first.servings, "serving")
-                * (first.servings > 1 and first.active_resists > 0)
+                if first.servings > 1 and first.active_resists > 0
+                else ""
             )
         felt = next((event for event in entry.events if isinstance(event, Felt)), None)
         for phrase in said:
             if felt and phrase.role is Role.LINE and phrase.text in self._said:
                 parts.append(
-                    f"feels {wording.level_name(felt.level)}" * phrase.text.startswith("Feels")
+                    f"feels {wording.level_name(felt.level)}"
+                    if phrase.text.startswith("Feels")
+                    else ""
                 )
             # An NPC's conditions and percentages are on the board.
             elif entry.owner or not felt or phrase.role is not Role.CHANGE or phrase.icon:

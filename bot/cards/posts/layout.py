@@ -30,7 +30,9 @@ def card(post: Post, moment: Moment) -> Card:
         said.append(
             text.small(f"Too fast for real time. GM: choose the pace, or it runs on after {wait}")
         )
-    said = [line for line in (*said, _LATE * post.late) if line] or ["-# No longer waiting"]
+    said = [line for line in (*said, _LATE if post.late else "") if line] or [
+        "-# No longer waiting"
+    ]
     if len(characters) > 1 and not _is_digest(of_table, characters):
         said = _with_one_footer(said)
 

@@ -47,7 +47,7 @@ def of(entry: Entry, when: When | None = None) -> list[Phrase]:
     for event in entry.events:
         if isinstance(event, ev.Became) and made and not made.roll.plain:
             # The roll's own words have said it.
-            found += [Phrase(Role.SMALL, "takes effect on the reveal")] * bool(entry.track)
+            found += [Phrase(Role.SMALL, "takes effect on the reveal")] if entry.track else []
         elif isinstance(event, notices.Notice):
             found += _notice(event, entry)
         else:
@@ -73,12 +73,12 @@ def _event(event: ev.Event, when: When | None) -> Iterator[Phrase]:
         case ev.OwnEffect():
             yield Phrase(Role.LINE, prose(event.effect.text))
             if percentages := wording.percentages(event.effect):
-                each_time = Phrase(Role.SMALL, f"each failure adds {percentages}" * bool(when))
+                each_time = Phrase(Role.SMALL, f"each failure adds {percentages}" if when else "")
                 yield Phrase(Role.CHANGE, percentages) if event.first else each_time
-            yield Phrase(Role.CHANGE, "The GM gives its damage" * event.effect.asks_damage)
+            yield Phrase(Role.CHANGE, "The GM gives its damage" if event.effect.asks_damage else "")
         case ev.Hurt():
-            damage = f"{event.damage} damage ({event.hitpoints} left)" * bool(event.damage)
-            red = f"{event.red} Red ({event.total_red} of {event.red_limit})" * bool(event.red)
+            damage = f"{event.damage} damage ({event.hitpoints} left)" if event.damage else ""
+            red = f"{event.red} Red ({event.total_red} of {event.red_limit})" if event.red else ""
             yield Phrase(Role.CHANGE, listed([*filter(None, (damage, red))]), "💥")
             yield Phrase(Role.SMALL, ", ".join(f"{t.dice} rolled {t.total}" for t in event.throws))
         case ev.Continues():
@@ -96,7 +96,7 @@ def _event(event: ev.Event, when: When | None) -> Iterator[Phrase]:
             yield Phrase(Role.LINE, f"{said}: {picks}" if picks else f"{said}: nothing lasting")
         case ev.Treated():
             level = "" if event.level is None else f"{level_name(event.level)} next"
-            rolls = f"{signed(event.modifier)} to its rolls" * bool(event.modifier)
+            rolls = f"{signed(event.modifier)} to its rolls" if event.modifier else ""
             how = listed([*filter(None, (level, rolls))])
             yield Phrase(
                 Role.LINE, f"It works on {escape(event.poison)}" + (f": {how}" if how else "")
@@ -130,7 +130,9 @@ def _exposed(event: ev.Exposed, when: When | None) -> Iterator[Phrase]:
     elif more:
         yield Phrase(Role.DEED, f"takes more {poison}: now {servings}", "🧪")
     else:
-        yield Phrase(Role.DEED, f"takes {poison}" + f", {servings}" * (event.servings > 1), "🧪")
+        yield Phrase(
+            Role.DEED, f"takes {poison}" + (f", {servings}" if event.servings > 1 else ""), "🧪"
+        )
     if not event.joined:
         yield Phrase(Role.SMALL, f"{schedule(event)}, starting at {level_name(event.level)}")
         dice = f" ({event.onset_dice})" if event.onset_dice else ""
@@ -156,12 +158,12 @@ def _felt(event: ev.Felt) -> Iterator[Phrase]:
 
 def _what_stays(event: ev.Gone) -> str:
     stays = [
-        f"{event.damage} damage" * bool(event.damage),
-        f"{event.red} Red" * bool(event.red),
-        "unconscious" * event.unconscious,
+        f"{event.damage} damage" if event.damage else "",
+        f"{event.red} Red" if event.red else "",
+        "unconscious" if event.unconscious else "",
         *map(wording.lasting, event.penalties[:5]),
-        f"{len(event.penalties) - 5} more penalties" * (len(event.penalties) > 5),
-        f"{plural(event.open_tiers, 'tier')} to be chosen" * bool(event.open_tiers),
+        f"{len(event.penalties) - 5} more penalties" if len(event.penalties) > 5 else "",
+        f"{plural(event.open_tiers, 'tier')} to be chosen" if event.open_tiers else "",
     ]
     return f"Still: {said}" if (said := "; ".join(filter(None, stays))) else ""
 
@@ -181,11 +183,13 @@ def _notice(notice: notices.Notice, entry: Entry) -> Iterator[Phrase]:
             yield Phrase(Role.SMALL, f"{escape(entry.name)} {new}")
         case notices.RoundBegan():
             yield Phrase(Role.LINE, f"**Round {notice.number}**")
-            yield Phrase(Role.SMALL, "The clock now moves a round at a time" * (notice.number == 1))
-            yield Phrase(Role.SMALL, f"Still waiting for {who} to roll" * bool(who))
+            yield Phrase(
+                Role.SMALL, "The clock now moves a round at a time" if notice.number == 1 else ""
+            )
+            yield Phrase(Role.SMALL, f"Still waiting for {who} to roll" if who else "")
             elsewhere = listed([f"<#{channel}>" for channel in notice.holds_up[:5]])
             yield Phrase(
-                Role.SMALL, f"Rounds hold up the poisonings in {elsewhere}" * bool(elsewhere)
+                Role.SMALL, f"Rounds hold up the poisonings in {elsewhere}" if elsewhere else ""
             )
         case notices.Jumped():
             yield from _jumped(notice, entry, who)
@@ -196,11 +200,11 @@ def _notice(notice: notices.Notice, entry: Entry) -> Iterator[Phrase]:
         case notices.Stands():
             yield from _stands(notice)
         case notices.CalledFor():
-            modifier = f" at {signed(notice.modifier)}" * bool(notice.modifier)
-            reason = f": {prose(notice.reason)}" * bool(notice.reason)
+            modifier = f" at {signed(notice.modifier)}" if notice.modifier else ""
+            reason = f": {prose(notice.reason)}" if notice.reason else ""
             yield Phrase(Role.LINE, f"**{TITLES[notice.kind]}**{modifier}{reason}", "🎲")
         case notices.Cured():
-            reason = f": {prose(notice.reason)}" * bool(notice.reason)
+            reason = f": {prose(notice.reason)}" if notice.reason else ""
             yield Phrase(Role.DEED, f"is cured of {escape(notice.poison)}{reason}", "💚")
         case notices.Revealed():
             said = "has" if notice.covered else "has been poisoned in secret:"
@@ -210,7 +214,7 @@ def _notice(notice: notices.Notice, entry: Entry) -> Iterator[Phrase]:
             yield Phrase(Role.CHANGE, prose("; ".join(notice.suffers)))
         case notices.Remedied():
             yield Phrase(Role.DEED, f"is given {bold(notice.remedy)}", "🌿")
-            yield Phrase(Role.LINE, "Nothing seems to change" * (len(entry.events) == 1))
+            yield Phrase(Role.LINE, "Nothing seems to change" if len(entry.events) == 1 else "")
         case notices.RemedyAsked():
             yield Phrase(Role.DEED, f"is offered {bold(notice.remedy)}, if the GM allows it", "🌿")
         case notices.RemedyRefused():
@@ -220,7 +224,7 @@ def _notice(notice: notices.Notice, entry: Entry) -> Iterator[Phrase]:
 
 
 def _jumped(notice: notices.Jumped, entry: Entry, who: str) -> Iterator[Phrase]:
-    dice = f" ({notice.dice})" * bool(notice.dice)
+    dice = f" ({notice.dice})" if notice.dice else ""
     passed = f"{span.spell(notice.seconds)} later" if notice.seconds else "No time passes"
     yield Phrase(Role.LINE, f"**{passed}**{dice} · {reading(entry.at)}", "⏩")
     if notice.left:
@@ -235,9 +239,11 @@ def _stands(notice: notices.Stands) -> Iterator[Phrase]:
         turn = (
             "lingering"
             if 0 < resists <= rolled
-            else f"{rolled} of {resists} rolled" * bool(resists)
+            else (f"{rolled} of {resists} rolled" if resists else "")
         )
-        yield Phrase(Role.LINE, escape(poison) + f", {turn}" * bool(turn))
+        yield Phrase(Role.LINE, escape(poison) + (f", {turn}" if turn else ""))
     hurt = notice.hitpoints < notice.full_hitpoints
-    yield Phrase(Role.CHANGE, f"{notice.hitpoints}/{notice.full_hitpoints} hitpoints" * hurt)
-    yield Phrase(Role.CHANGE, f"{notice.red} Red" * bool(notice.red))
+    yield Phrase(
+        Role.CHANGE, f"{notice.hitpoints}/{notice.full_hitpoints} hitpoints" if hurt else ""
+    )
+    yield Phrase(Role.CHANGE, f"{notice.red} Red" if notice.red else "")

@@ -79,5 +79,5 @@ def _asking(entry: Entry, ask: Ask, who: str, moment: Moment) -> list[str]:
     start = f"{who}, roll" if who else "Roll"
     waits = entries.waits_for(ask, moment, for_gm=bool(entry.track) or not entry.owner)
     by_post = moment.campaign.settings.style is Style.PLAY_BY_POST and not ask.roll.plain
-    details = dotted(*entries.roll_details(entry), waits, _MAKES_ALL * by_post)
+    details = dotted(*entries.roll_details(entry), waits, _MAKES_ALL if by_post else "")
     return [f"⏳ {start} **{target}** {wording.aim(ask.roll)}", small(capital(details))]

@@ -36,7 +36,9 @@ def without_repeats(penalties: Sequence[str]) -> list[str]:
     """`Dizzy and Disoriented` beside `Disoriented and Awkward` becomes one list of three."""
     alike = [text for text in penalties if text in _DISORIENTING]
     words = dict.fromkeys(word for text in alike for word in text.split(" and "))
-    return [listed(list(words))] * bool(alike) + [text for text in penalties if text not in alike]
+    return ([listed(list(words))] if alike else []) + [
+        text for text in penalties if text not in alike
+    ]
 
 
 def prose(text: str) -> str:

@@ -32,7 +32,7 @@ def choice(every: list[Waiting], card: controls.OnCard) -> Card:
     several_each = len({each.ref.id for each in shown}) < len(shown)
     rows: list[Row] = []
     for number, (ref, ask) in enumerate(shown, 1):
-        label = "Roll" + f" {number}" * several_each + buttons.of(ref.character.name)
+        label = "Roll" + (f" {number}" if several_each else "") + buttons.of(ref.character.name)
         rows.append(
             buttons.answering(
                 Entry(0, character=ref.id, track=ref.secret), ask, ref.unit.campaign, label
@@ -44,7 +44,10 @@ def choice(every: list[Waiting], card: controls.OnCard) -> Card:
         rows.append(
             [Button("Roll all", controls.RollAllOnCard(card.campaign, card.nonce, card.version))]
         )
-    said = [f"({number}) " * several_each + _needs(each) for number, each in enumerate(shown, 1)]
+    said = [
+        (f"({number}) " if several_each else "") + _needs(each)
+        for number, each in enumerate(shown, 1)
+    ]
     return Card(rows=rows, content=fitted(said, 2000, "… and {} more"))
 
 
@@ -59,7 +62,7 @@ def spending(waiting: Waiting) -> Card:
         )
         for points, kind in enumerate(kinds, 1)
     ]
-    row += [Button("Chakra", controls.SpendChakra(*_on(waiting)))] * ask.chakra
+    row += [Button("Chakra", controls.SpendChakra(*_on(waiting)))] if ask.chakra else []
     has = f"{sheet.vital(Vital.KI)} Ki and {sheet.vital(Vital.CHAKRA)} Chakra are left"
     return Card(
         rows=[row], content=f"{_needs(waiting)}\n-# {has}. A point of Chakra passes outright."

@@ -83,7 +83,8 @@ def _clock(unit: UnitOfWork) -> str:
         round = f"Round {campaign.fight.round}" if campaign.fight else "Paused"
         return small(round, clock.reading(unit.now))
     return small(
-        "The clock is running" + f" at {campaign.clock.speed:g}×" * (campaign.clock.speed != 1)
+        "The clock is running"
+        + (f" at {campaign.clock.speed:g}×" if campaign.clock.speed != 1 else "")
     )
 
 
@@ -98,7 +99,7 @@ def clock_buttons(unit: UnitOfWork) -> list[Button]:
 def _rows(unit: UnitOfWork, rolling: list[Character], *, as_gm: bool) -> list[Row]:
     id = unit.campaign.id
     waits = any(ask.roll for each in rolling for ask in each.asks)
-    first = [Button("Roll", controls.RollOnCard(id, 0, 0), Style.MAIN)] * waits
+    first = [Button("Roll", controls.RollOnCard(id, 0, 0), Style.MAIN)] if waits else []
     first.append(Button("My sheet", MySheet(id)))
     for_gm = [*clock_buttons(unit), Button("GM", controls.OpenGmPanel(id, 0))] if as_gm else []
     return in_rows(first + for_gm) if len(first + for_gm) <= 4 else [first, for_gm]
@@ -130,7 +131,7 @@ def _together(alike: list[_Block]) -> str:
     first, several = alike[0], len(alike) > 1
     who = f"**{len(alike)} NPCs**" if several else first.name
     lines = [f"{first.icon} {dotted(who, first.news)}".lstrip()]
-    lines += [small(each.name * several, capital(each.details)) for each in alike]
+    lines += [small(each.name if several else "", capital(each.details)) for each in alike]
     return "\n".join(filter(None, lines))
 
 
@@ -149,12 +150,12 @@ def _block(character: Character, tag: int, viewer: Viewer, moment: Moment) -> _B
         level = standing.level(each)
         if level and len(body.poisonings) > 1:
             level = f"{escape(each.poison.name)} {level}"
-        details += [level, standing.own_percentages(each) * bool(character.owner)]
+        details += [level, standing.own_percentages(each) if character.owner else ""]
     if tag == OPEN:
         full = character.sheet.vital(Vital.HITPOINTS)
         news.insert(0, "" if body.condition is Condition.AWAKE else body.condition)
-        details += [f"{victim.hitpoints}/{full} hitpoints" * (victim.hitpoints < full)]
-        details += [f"{body.red} Red of {victim.red_limit(moment.now)}" * bool(body.red)]
+        details += [f"{victim.hitpoints}/{full} hitpoints" if victim.hitpoints < full else ""]
+        details += [f"{body.red} Red of {victim.red_limit(moment.now)}" if body.red else ""]
         if body.unconscious and not body.dying and body.unconscious.due > moment.now:
             details.append(f"tries to wake {moment.when()(body.unconscious.due)}")
     else:

@@ -64,11 +64,15 @@ def panel(unit: UnitOfWork, character: int = 0) -> Card:
     shown = [item for item in items if item.waits or not several]
     by_name: dict[str, list[str]] = {}
     for item in shown:
-        name = "🔒 " * bool(item.ref.secret) + bold(item.ref.character.name)
+        name = ("🔒 " if item.ref.secret else "") + bold(item.ref.character.name)
         by_name.setdefault(name, []).append(item.text)
     said = [dotted(name, *texts) for name, texts in by_name.items()]
     pressable = [
-        Button(each.label + buttons.of(item.ref.character.name) * several, each.control, each.style)
+        Button(
+            each.label + (buttons.of(item.ref.character.name) if several else ""),
+            each.control,
+            each.style,
+        )
         for item in shown
         for each in item.buttons
     ]
@@ -77,7 +81,9 @@ def panel(unit: UnitOfWork, character: int = 0) -> Card:
         said += [entries.line(entry) for entry in requests] + _undelivered(unit)
         pressable[:0] = [
             Button(
-                each.label + _which_request(entry) * (len(requests) > 1), each.control, each.style
+                each.label + (_which_request(entry) if len(requests) > 1 else ""),
+                each.control,
+                each.style,
             )
             for entry in requests[:_MOST_REQUESTS]
             for each in buttons.offered(entry.offers, unit.campaign.id)
@@ -115,7 +121,11 @@ def _unrevealed(ref: TrackRef) -> Iterator[_Item]:
     on = unit.campaign.id, ref.id, ref.secret
 
     def which(poison: str) -> str:
-        return buttons.of(poison) * (len(character.secrets) + len(covers.unrevealed(character)) > 1)
+        return (
+            buttons.of(poison)
+            if len(character.secrets) + len(covers.unrevealed(character)) > 1
+            else ""
+        )
 
     if ref.secret:
         telling = [
@@ -145,9 +155,11 @@ def _tiers(ref: TrackRef) -> Iterator[_Item]:
         yield _Item(ref, f"damage to give for {plural(len(harmful), 'failure')}", [deal])
     if felt and felt[-1].level:
         last = felt[-1]
-        optional = [
-            Button("Change the last failure", pickers.ChangeTier(*on, last.failure))
-        ] * last.chosen
+        optional = (
+            [Button("Change the last failure", pickers.ChangeTier(*on, last.failure))]
+            if last.chosen
+            else []
+        )
         if tiers.offers_knockout(ref.victim, last):
             optional.append(Button("Call for Knockout", controls.AskKnockout(*on, last.failure)))
         if optional:

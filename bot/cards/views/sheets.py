@@ -86,7 +86,7 @@ def _resist(victim: Victim, resist: Resist, now: int) -> str:
     misleads = resist is Resist.POISON and any(not p.is_lasting for p in victim.body.poisonings)
     label = "Knockout/Death" if resist is Resist.KNOCKOUT else resist.label
     now_at = f" (now {target})".replace("-", "−")
-    return f"{label} **{base}**" + now_at * (target != base and not misleads)
+    return f"{label} **{base}**" + (now_at if target != base and not misleads else "")
 
 
 def _afflictions(character: Character, tag: int, viewer: Viewer, moment: Moment) -> list[str]:
@@ -105,7 +105,7 @@ def _afflictions(character: Character, tag: int, viewer: Viewer, moment: Moment)
             standing.own_percentages(each),
             *standing.penalties(body, moment, each.poison.name, timed=True),
         ]
-        said += [f"• {dotted(*own)}"] * any(own)
+        said += [f"• {dotted(*own)}"] if any(own) else []
     running = {each.poison.name for each in body.poisonings}
     for source in dict.fromkeys(
         s.poison for s in (*body.penalties, *body.tiers) if s.poison not in running
@@ -134,12 +134,12 @@ def _buttons(unit: UnitOfWork, character: Character, viewer: Viewer) -> list[But
     ]
     courses = [
         Button(
-            "Course" + buttons.of(p.poison.name) * (len(runs) > 1),
+            "Course" + (buttons.of(p.poison.name) if len(runs) > 1 else ""),
             controls.ShowCourse(id, character.id, tag, names.tag(p.poison.name)),
         )
         for tag, p in runs[:_MOST_COURSES]
     ]
-    return [Button("Edit sheet", EditSheet(id, character.id))] * may_edit + courses
+    return ([Button("Edit sheet", EditSheet(id, character.id))] if may_edit else []) + courses
 
 
 def show(unit: UnitOfWork, viewer: Viewer, character: str | None) -> Card:
@@ -175,7 +175,9 @@ def listing(unit: UnitOfWork, page: int = 0) -> Card:
         poisons = (
             standing.poison_name(each, unit.viewer) for each in character.open.body.poisonings
         )
-        said.append(dotted(_title(character), mine * (character.owner == unit.actor.id), *poisons))
+        said.append(
+            dotted(_title(character), mine if character.owner == unit.actor.id else "", *poisons)
+        )
     turn = partial(CharactersPage, unit.campaign.id)
     return paged(
         "Characters", said or ["None yet. Start with `/character create`."], page, turn, most=20

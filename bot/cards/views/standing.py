@@ -41,10 +41,12 @@ def poison_name(running: Poisoning, viewer: Viewer) -> str:
 def progress(running: Poisoning, viewer: Viewer) -> str:
     """`Snake Bite ×2, 13 of 20`"""
     name, knows = poison_name(running, viewer), viewer.sees_secrets or not running.cover
-    name += f" ×{running.servings}" * (running.servings > 1 and knows)
+    name += f" ×{running.servings}" if running.servings > 1 and knows else ""
     if running.is_lasting:
         return f"{name}, lingering"
-    return f"{name}, resist {running.rolled + 1}" + f" of {running.active_resists}" * knows
+    return f"{name}, resist {running.rolled + 1}" + (
+        f" of {running.active_resists}" if knows else ""
+    )
 
 
 def next_roll(running: Poisoning, body: Body, waiting: list[Roll], moment: Moment) -> str:
@@ -52,7 +54,7 @@ def next_roll(running: Poisoning, body: Body, waiting: list[Roll], moment: Momen
         if roll.poison == running.poison.name and roll.number:
             return f"needs **{wording.needed(roll)}**"
     if body.dying or running.due <= moment.now or running.is_held:
-        return "waits for the GM's pace" * (running.is_held and not body.dying)
+        return "waits for the GM's pace" if running.is_held and not body.dying else ""
     return f"next {moment.when()(running.due)}"
 
 
@@ -92,19 +94,19 @@ def penalties(
     for text, same in alike.items():
         ends = [each.until for each in same if each.until is not None]
         until = f" (ends {moment.when()(max(ends))})" if timed and len(ends) == len(same) else ""
-        said.append(text + f" ×{len(same)}" * (len(same) > 1) + until)
+        said.append(text + (f" ×{len(same)}" if len(same) > 1 else "") + until)
     tiers = [each for each in body.unchosen(moment.now) if poison in (None, each.poison)]
     kinds = "/".join(dict.fromkeys(each.tier.label for each in tiers))
     said = wording.without_repeats(said)
-    return said + [f"{plural(len(tiers), 'tier')} to be chosen ({kinds})"] * bool(tiers)
+    return said + ([f"{plural(len(tiers), 'tier')} to be chosen ({kinds})"] if tiers else [])
 
 
 def unrevealed(body: Body) -> str:
     """What a secret poisoning has done that is not on the sheet."""
     said = dotted(
-        "has run its course" * (not body.poisonings),
-        f"{body.damage} damage" * bool(body.damage),
-        f"{body.red} Red" * bool(body.red),
+        "has run its course" if not body.poisonings else "",
+        f"{body.damage} damage" if body.damage else "",
+        f"{body.red} Red" if body.red else "",
         "" if body.condition is Condition.AWAKE else body.condition,
     )
     return f"unrevealed: {said}" if said else ""
