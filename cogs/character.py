@@ -330,9 +330,13 @@ class Characters(commands.GroupCog, name="character", description="Sheets, wound
     async def confirm_delete_all(
         self, interaction: Interaction, control: views.DeleteCharacters
     ) -> None:
-        await respond(
-            interaction, lambda unit: views.deleted(characters.delete_listed(unit, control.token))
-        )
+        def work(unit: UnitOfWork) -> Card:
+            gone = characters.delete_listed(
+                unit, control.token, after_a_fight=bool(control.after_a_fight)
+            )
+            return views.deleted(gone)
+
+        await respond(interaction, work)
 
     @handles(views.EditSheet)
     async def open_sheet(self, interaction: Interaction, control: views.EditSheet) -> None:

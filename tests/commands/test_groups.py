@@ -209,3 +209,37 @@ async def test_rounds_say_that_they_hold_up_another_channel(table):
     await table.gm.press("End the fight")
     await table.gm.at(tavern)("poison apply", poison="ale", target=table.mira)
     assert f"<#{tavern.id}>" in (await table.gm("clock round")).markdown
+
+
+async def test_clearing_away_spares_those_handed_over_or_given_a_secret_since_the_offer(table):
+    gm = table.gm
+    await gm("character create", name="Bandit", count=3)
+    await gm("poison dose", poison="gas", characters="npcs")
+    await gm("clock round")
+    offer = await gm.press("End the fight")
+    await gm("character give", character="Bandit 1", player=table.mira)
+    await gm("poison dose", poison="ale", characters="Bandit 2", secret=True)
+    await gm.press("Clear away 3 NPCs", offer)
+    assert set(everyone(table)) == {"Bandit 1", "Bandit 2"}
+
+
+async def test_everyone_holds_a_character_that_is_not_being_played(table):
+    await table.gm("poison apply", poison="snakebite", target=table.fred)
+    await table.fred("character create", name="Dog")
+    await table.gm("poison cure", character="everyone")
+    assert not table.body("Fred").poisonings
+
+
+async def test_a_waiting_call_goes_to_the_new_player(table):
+    await table.mira("character create", name="Bryn")
+    old = await table.gm("call", resist="magic", characters="Bryn")
+    await table.gm("character give", character="Bryn", player=table.fred)
+    assert table.pinged[-1] == table.fred.id and "Roll" not in old.buttons
+    assert not (await table.fred.press("Roll")).refused
+
+
+async def test_a_group_called_for_stun_leaves_out_the_unconscious(table):
+    await table.gm("character create", name="Bandit", count=2)
+    await table.gm("character set", character="Bandit 1", condition="unconscious")
+    await table.gm("call", resist="stun", characters="npcs")
+    assert len(table.dice.rolled) == 1

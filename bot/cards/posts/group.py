@@ -52,7 +52,7 @@ def lines(characters: Sequence[Told], moment: Moment, *, is_call: bool) -> list[
             names.append(told[0].name)
     # Those with nothing to tell but a success come last.
     for (icon, _), (what, names) in sorted(alike.items(), key=lambda pair: pair[0][0] == "✅"):
-        said.append(f"{icon} {dotted(escape(folded(names)), what)}".strip())
+        said.append(f"{icon} {dotted(escape(folded(names)), what.removeprefix('is '))}".strip())
     return [*said, footer(everyone, moment)]
 
 

@@ -36,7 +36,8 @@ class DeleteCharacter(Control, frozen=True):
 
 
 class DeleteCharacters(Control, frozen=True):
-    pattern = "delete-characters:{campaign}:0:0:{token}"
+    pattern = "delete-characters:{campaign}:0:{after_a_fight}:{token}"
+    after_a_fight: int
     token: int
 
 
@@ -201,7 +202,9 @@ def preferences(unit: UnitOfWork, character: str | None) -> Card:
 def confirm_delete(refs: list[TrackRef]) -> Card:
     who = listed([ref.character.name for ref in refs])
     question = f"Delete {who}, with their sheet and all that affects them?"
-    return notice(question, Button("Delete", _deleting(refs), Style.GRAVE))
+    one = DeleteCharacter(refs[0].unit.campaign.id, refs[0].id)
+    control = _deleting(refs, after_a_fight=False) if len(refs) > 1 else one
+    return notice(question, Button("Delete", control, Style.GRAVE))
 
 
 def offer_to_clear(npcs: list[TrackRef]) -> Card:
@@ -210,18 +213,14 @@ def offer_to_clear(npcs: list[TrackRef]) -> Card:
     question = (
         f"Clear away this fight's NPCs: {who}? Any with a secret stay, and /undo brings them back."
     )
-    return notice(
-        question, Button(f"Clear away {plural(len(npcs), 'NPC')}", _deleting(npcs), Style.GRAVE)
-    )
+    control = _deleting(npcs, after_a_fight=True)
+    return notice(question, Button(f"Clear away {plural(len(npcs), 'NPC')}", control, Style.GRAVE))
 
 
-def _deleting(refs: list[TrackRef]) -> Control:
+def _deleting(refs: list[TrackRef], *, after_a_fight: bool) -> Control:
     unit = refs[0].unit
-    if len(refs) == 1:
-        return DeleteCharacter(unit.campaign.id, refs[0].id)
-    return DeleteCharacters(
-        unit.campaign.id, characters.TO_DELETE.put(unit, tuple(r.id for r in refs))
-    )
+    token = characters.TO_DELETE.put(unit, tuple(ref.id for ref in refs))
+    return DeleteCharacters(unit.campaign.id, int(after_a_fight), token)
 
 
 def deleted(gone: list[str]) -> Card:

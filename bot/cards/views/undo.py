@@ -65,7 +65,8 @@ def preview(
 
 
 def _idle_time(unit: UnitOfWork, stretch: Stretch) -> str:
-    return f"the {span.spell(stretch.seconds(unit.now_ms), units=2)} in which nobody acted"
+    seconds = stretch.seconds(unit.now_ms) // span.MINUTE * span.MINUTE
+    return f"the {span.spell(seconds, units=2)} in which nobody acted"
 
 
 def _steps(unit: UnitOfWork, plan: Plan) -> list[str]:

@@ -29,13 +29,18 @@ def _can_roll(ref: TrackRef) -> bool:
     return not (ref.body.dead or ref.body.dying)
 
 
+def _is_alert(ref: TrackRef) -> bool:
+    return _can_roll(ref) and not ref.body.unconscious
+
+
 def call(unit: UnitOfWork, order: Order, members: Sequence[groups.Member] = ()) -> None:
     access.require_gm(unit, "call for a resist")
     if not order.secret:
         access.require_posting(unit)
     modifier = within("A modifier", order.modifier, -LARGEST, LARGEST)
     reason = names.clean("A reason", order.reason, limits.TEXT)
-    selection = groups.Selection(secret=order.secret, fits=_can_roll, members=members)
+    fits = _is_alert if order.kind in (RollKind.STUN, RollKind.DISTRACTION) else _can_roll
+    selection = groups.Selection(secret=order.secret, fits=fits, members=members)
     refs = groups.existing(unit, order.characters, selection)
     for ref in refs:
         if not _can_roll(ref):
@@ -52,12 +57,7 @@ def call(unit: UnitOfWork, order: Order, members: Sequence[groups.Member] = ()) 
 
 def offer_stun(ref: TrackRef, red: int) -> None:
     """The roll for a blow that deals Red. Not all Red is from one, so nobody has to make it."""
-    if (
-        red
-        and _can_roll(ref)
-        and not ref.body.unconscious
-        and len(ref.character.called) < limits.CALLED
-    ):
+    if red and _is_alert(ref) and len(ref.character.called) < limits.CALLED:
         _ask(ref, RollKind.STUN, modifier_term("Red from the hit", red), optional=True)
 
 

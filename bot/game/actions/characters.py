@@ -13,7 +13,7 @@ from bot.game.core.people import PUBLIC, Actor
 from bot.game.core.track_ref import TrackRef
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.store.notices import Renamed
-from bot.store.records import Fight
+from bot.store.records import Character, Fight
 
 _BEFORE_A_FIGHT = 30 * MINUTE  # NPCs whom the GM handled this shortly before it are part of it.
 _LOOK_BACK = 2000  # Entries of history.
@@ -70,6 +70,7 @@ def give(unit: UnitOfWork, character: str, player: Actor | None) -> TrackRef:
     if owner:
         ref.bring_into_the_open()
         asks.withdraw(ref)  # Their new player is asked.
+        asks.reopen(ref, (), rolled=False)
     else:
         turns.close_called(ref, ref.character.called)
     ref.note(
@@ -121,11 +122,17 @@ def delete(refs: list[TrackRef]) -> list[str]:
     return deleted
 
 
-def delete_listed(unit: UnitOfWork, token: int) -> list[str]:
-    present = filter(unit.characters.find, TO_DELETE.take(unit, token))
-    if not (refs := [TrackRef(unit, id) for id in present]):
-        raise Refusal("None of those characters is left.")
+def delete_listed(unit: UnitOfWork, token: int, *, after_a_fight: bool) -> list[str]:
+    present = filter(None, map(unit.characters.find, TO_DELETE.take(unit, token)))
+    # Since the offer, the GM may have handed one over, or given one a secret.
+    refs = [TrackRef(unit, each.id) for each in present if not after_a_fight or _can_go(each)]
+    if not refs:
+        raise Refusal("None of those characters is left to delete.")
     return delete(refs)
+
+
+def _can_go(character: Character) -> bool:
+    return not (character.owner or character.secrets or covers.unrevealed(character))
 
 
 def npcs_of(unit: UnitOfWork, fight: Fight) -> list[TrackRef]:
@@ -136,5 +143,4 @@ def npcs_of(unit: UnitOfWork, fight: Fight) -> list[TrackRef]:
         if not entry.undone and entry.at >= fight.since - (_BEFORE_A_FIGHT if entry.by else 0)
     }
     found = filter(None, map(unit.characters.find, sorted(ids)))
-    npcs = [each for each in found if not (each.owner or each.secrets or covers.unrevealed(each))]
-    return [TrackRef(unit, each.id) for each in npcs]
+    return [TrackRef(unit, each.id) for each in found if _can_go(each)]

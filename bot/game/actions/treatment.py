@@ -69,7 +69,7 @@ def _to_cure(unit: UnitOfWork, which: Which) -> list[Match]:
     def fits(ref: TrackRef) -> bool:
         return any(which.secret or not each.ref.secret for each in matching(ref))
 
-    selection = groups.Selection(secret=bool(which.secret), fits=fits)
+    selection = groups.Selection(secret=bool(which.secret), unplayed=True, fits=fits)
     return [
         poisonings.only(matching(ref)) for ref in groups.existing(unit, which.character, selection)
     ]

@@ -152,5 +152,3 @@ def _announce(unit: UnitOfWork, planned: Plan) -> None:
     for entry in seen[:_NAMED]:
         struck = replace(entry, character=0, undone=True, offers=(), for_gm=False)
         unit.output.add(PendingEntry(struck, Report(logged=False), unit.channel))
-    if len(seen) > _NAMED:
-        unit.note(f"… and {len(seen) - _NAMED} more.", Report(logged=False))

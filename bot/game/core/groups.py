@@ -36,6 +36,7 @@ class Selection(Record, frozen=True, kw_only=True):
 
     secret: bool = False  # They hold the hidden too.
     anyones: bool = False  # They hold those for whom the actor cannot act, too.
+    unplayed: bool = False  # `everyone` holds a player's other characters too.
     fits: Callable[[TrackRef], bool] = lambda ref: not ref.body.dead
     members: Sequence[Member] = ()
 
@@ -119,7 +120,8 @@ def _group(unit: UnitOfWork, listed: list[Listed], name: str, selection: Selecti
     party = {roster.owned(seen, each.owner)[0].id for each in seen if each.owner}
     npcs = {each.id for each in seen if not each.owner}
     start = names.search_key(name.removesuffix("*"))
-    held = {"party": party, "npcs": npcs, "everyone": party | npcs}.get(names.key(name))
+    everyone = {each.id for each in seen} if selection.unplayed else party | npcs
+    held = {"party": party, "npcs": npcs, "everyone": everyone}.get(names.key(name))
     if held is None:
         held = {each.id for each in seen if names.search_key(each.name).startswith(start)}
     if not (unit.actor_is_gm or selection.anyones):
