@@ -8,9 +8,10 @@ from bot.cards.views import board as views
 from bot.cards.views import sheets
 from bot.game.actions import board
 from bot.interactions import board_message
+from bot.interactions.answers import show
 from bot.interactions.controls import handles
 from bot.interactions.origin import Interaction
-from bot.interactions.replies import guarded, perform, show, view
+from bot.interactions.replies import guarded, perform, view
 
 
 class Board(commands.Cog):

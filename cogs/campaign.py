@@ -13,19 +13,11 @@ from bot.engine.basics import Refusal, plural
 from bot.game.actions import archive, archive_file, campaigns
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.interactions import board_message
+from bot.interactions.answers import defer, defer_if_slow, show
 from bot.interactions.controls import handles
 from bot.interactions.options import CampaignName
 from bot.interactions.origin import Interaction, place
-from bot.interactions.replies import (
-    defer,
-    defer_if_slow,
-    download,
-    guarded,
-    perform,
-    respond,
-    show,
-    view,
-)
+from bot.interactions.replies import download, guarded, perform, respond, view
 from bot.store.records import Mode, Style
 from bot.tasks import permissions
 

@@ -6,9 +6,9 @@ from discord.ext import commands
 
 from bot.cards.kit.card import Card
 from bot.cards.views import help as views
+from bot.interactions.answers import show
 from bot.interactions.controls import chosen, handles
 from bot.interactions.origin import Interaction
-from bot.interactions.replies import show
 
 _TOPICS = [Choice(name=topic.title, value=name) for name, topic in views.TOPICS.items()]
 

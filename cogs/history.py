@@ -10,10 +10,11 @@ from bot.cards.views import odds
 from bot.game.actions import forecast
 from bot.game.core import roster
 from bot.game.core.unit_of_work import UnitOfWork
+from bot.interactions.answers import defer, show
 from bot.interactions.controls import handles, track
 from bot.interactions.options import AnyCharacter
 from bot.interactions.origin import Interaction
-from bot.interactions.replies import defer, guarded, perform, show, view
+from bot.interactions.replies import guarded, perform, view
 
 
 class History(commands.Cog):

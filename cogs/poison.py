@@ -21,6 +21,7 @@ from bot.game.core import roster
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.game.transaction import Work
 from bot.interactions import members
+from bot.interactions.answers import defer, show
 from bot.interactions.controls import decide, handles, track
 from bot.interactions.options import (
     GROUPS,
@@ -35,15 +36,7 @@ from bot.interactions.options import (
     viewer,
 )
 from bot.interactions.origin import Interaction
-from bot.interactions.replies import (
-    defer,
-    guarded,
-    perform,
-    post,
-    respond,
-    show,
-    view,
-)
+from bot.interactions.replies import guarded, perform, post, respond, view
 
 _DOSE = {
     "poison": "Which poison",

@@ -9,9 +9,10 @@ from bot.cards.kit.card import Card, notice
 from bot.cards.views import privacy as views
 from bot.game.actions import erasure, privacy
 from bot.game.core.unit_of_work import UnitOfWork
+from bot.interactions.answers import defer_if_slow, show
 from bot.interactions.controls import handles
 from bot.interactions.origin import Interaction
-from bot.interactions.replies import defer_if_slow, guarded, perform, respond, show, view
+from bot.interactions.replies import guarded, perform, respond, view
 
 
 class Privacy(commands.Cog):

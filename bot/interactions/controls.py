@@ -17,8 +17,9 @@ from bot.game.core.tokens import STALE
 from bot.game.core.track_ref import TrackRef
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.game.transaction import Work
+from bot.interactions.answers import show
 from bot.interactions.origin import Interaction, payload
-from bot.interactions.replies import post, respond, show
+from bot.interactions.replies import post, respond
 
 Handler = Callable[[Interaction, Any], Awaitable[None]]
 Method = TypeVar("Method", bound=Callable[..., Awaitable[None]])

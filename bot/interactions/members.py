@@ -9,8 +9,9 @@ from bot.engine.basics import Refusal
 from bot.game.core import groups, roster
 from bot.game.core.people import Actor
 from bot.interactions import origin
+from bot.interactions.answers import defer_if_slow
 from bot.interactions.origin import Interaction
-from bot.interactions.replies import defer_if_slow, look
+from bot.interactions.replies import look
 
 _MOST_SEARCHES = 10  # They go over the gateway, which takes 120 commands a minute for all servers.
 _MOST_FOUND = 10

@@ -26,9 +26,7 @@ from bot.game.delivery.posting import Reply
 from bot.game.transaction import Outcome, Work
 from bot.interactions import acting, answers, forms, origin
 from bot.interactions.acting import Act, at_once
-from bot.interactions.answers import defer as defer
-from bot.interactions.answers import defer_if_slow as defer_if_slow
-from bot.interactions.answers import show as show
+from bot.interactions.answers import defer, defer_if_slow, show
 from bot.interactions.origin import Interaction
 from bot.store import database, outbox
 from bot.store.entries import GMS, Entry
@@ -82,7 +80,7 @@ async def view(interaction: Interaction, work: Work[Card | Form], *, salvage: bo
 
 
 async def perform(interaction: Interaction, work: Work[T], *, salvage: bool = False) -> T:
-    """Do one step of a longer command, inside `guarded`. Like a view, it only reads the game."""
+    """Do one step of a longer command, inside `guarded`. Like a view, it waits for no roll."""
     manner = _Manner(changes_the_game=False, salvage=salvage)
     return (await _perform(interaction, at_once(work), None, manner)).value
 

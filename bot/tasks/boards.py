@@ -27,7 +27,6 @@ _AFTER_A_FAULT = 60_000
 _IF_UNFINISHED = 10_000  # The edit failed on its way, or the bot died under it.
 _AFTER_A_REFUSAL = 3_600_000
 _AT_ONCE = 10
-_GONE = (10003, 10008)  # The channel, or the message.
 
 
 class _Edit(NamedTuple):
@@ -83,7 +82,7 @@ class BoardKeeper:
             log.warning(
                 "Could not update a board in %d: %s", board.channel, courier.describe(error)
             )
-            if getattr(error, "code", 0) in _GONE:
+            if getattr(error, "code", 0) in (courier.CHANNEL_GONE, courier.MESSAGE_GONE):
                 await self._database.write(lambda db: boards.delete(db, board))
             elif getattr(error, "status", 0) in (400, 403):
                 # Many refusals get a bot banned, so a change in the game brings no quick retry.

@@ -19,9 +19,9 @@ from bot.tasks.alarm import now
 
 log = logging.getLogger(__name__)
 
-_CHANNEL_GONE, _MESSAGE_GONE, _THREAD_ARCHIVED = 10003, 10008, 50083
+CHANNEL_GONE, MESSAGE_GONE, _THREAD_ARCHIVED = 10003, 10008, 50083
 _TROUBLE_BY_CODE = {
-    _CHANNEL_GONE: Trouble.GONE,
+    CHANNEL_GONE: Trouble.GONE,
     50007: Trouble.DMS_CLOSED,
     50278: Trouble.DMS_CLOSED,
     _THREAD_ARCHIVED: Trouble.FORBIDDEN,
@@ -94,7 +94,7 @@ async def deliver(
         sent = await channel.send(nonce=str(post.nonce), **message.to_send(card))
         return Delivery(post, to, sent.id, unpinged)
     except discord.HTTPException as error:
-        if post.message and error.code in (_MESSAGE_GONE, _THREAD_ARCHIVED):
+        if post.message and error.code in (MESSAGE_GONE, _THREAD_ARCHIVED):
             raise Uneditable from error
         if trouble := _TROUBLE_BY_CODE.get(error.code) or _TROUBLE_BY_STATUS.get(error.status):
             log.warning("Discord refused a post to %d: %s", to.address, describe(error))

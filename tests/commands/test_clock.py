@@ -5,10 +5,8 @@ import re
 import pytest
 
 from tests.commands.reading import sums
-from tests.commands.stage import leave
+from tests.commands.stage import FAIL, PASS, leave
 from tests.engine.test_files import MINIMAL
-
-PASS, FAIL = 0, 99
 
 
 async def test_a_pause_freezes_the_wait_across_a_restart(table):

@@ -2,9 +2,7 @@
 
 import re
 
-from tests.commands.stage import leave
-
-PASS, FAIL = 0, 99
+from tests.commands.stage import FAIL, PASS, leave
 
 
 async def test_a_fight(table):

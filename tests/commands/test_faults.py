@@ -7,10 +7,9 @@ import pytest
 
 from bot.poisons import files
 from tests.commands.reading import fails, passes, sums
+from tests.commands.stage import FAIL, PASS
 from tests.engine.test_files import MINIMAL
 from tests.table import Server
-
-PASS, FAIL = 0, 99
 
 
 async def test_the_tens_die(table):

@@ -3,10 +3,8 @@
 import re
 
 from tests.commands.reading import brew, fails, headlines, passes, target
-from tests.commands.stage import leave
+from tests.commands.stage import FAIL, PASS, leave
 from tests.table import Person, Server
-
-PASS, FAIL = 0, 99
 
 
 async def test_the_books_arsenic_example(table):

@@ -3,9 +3,7 @@
 import pytest
 
 from tests.commands.reading import filled_in
-from tests.commands.stage import leave
-
-PASS, FAIL = 0, 99
+from tests.commands.stage import FAIL, PASS, leave
 
 
 async def test_a_secret_is_rolled_by_the_bot_and_told_only_in_the_gm_channel(table):

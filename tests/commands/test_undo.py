@@ -4,10 +4,8 @@ import json
 
 from bot.game import undo_records
 from bot.game.core import limits
-from tests.commands.stage import leave
+from tests.commands.stage import FAIL, leave
 from tests.commands.test_archive import exported, import_
-
-PASS, FAIL = 0, 99
 
 
 async def test_undo_shows_what_it_would_reverse_and_changes_nothing_until_pressed(table):

@@ -16,6 +16,7 @@ from bot.engine.names import shorten
 from bot.engine.poison import Effect
 from bot.engine.roll import TITLES, RollKind
 from bot.game.actions.clock import reading
+from bot.game.core.idling import IDLE_MINUTES
 from bot.store import notices
 from bot.store.entries import Entry
 
@@ -194,9 +195,8 @@ def _notice(notice: notices.Notice, entry: Entry) -> Iterator[Phrase]:
         case notices.Jumped():
             yield from _jumped(notice, entry, who)
         case notices.Idled():
-            yield Phrase(
-                Role.LINE, "**The clock has paused,** as nobody has played for 90 minutes", "⏸️"
-            )
+            why = f"as nobody has played for {IDLE_MINUTES} minutes"
+            yield Phrase(Role.LINE, f"**The clock has paused,** {why}", "⏸️")
         case notices.Stands():
             yield from _stands(notice)
         case notices.CalledFor():

@@ -3,6 +3,7 @@
 from bot.cards.kit.card import Button, Card, Colour, File, Style, notice
 from bot.cards.kit.control import Control
 from bot.cards.kit.text import bold
+from bot.cards.views.clock import PAUSES_ITSELF
 from bot.engine import names, span
 from bot.engine.basics import plural
 from bot.game.actions import archive, campaigns
@@ -13,7 +14,7 @@ from bot.store.records import Style as PlayStyle
 UNNAMED = "This server's campaign"
 _STYLES = {
     PlayStyle.ALWAYS_ON: "the clock runs day and night",
-    PlayStyle.LIVE: "the clock pauses when nobody has played for 90 minutes",
+    PlayStyle.LIVE: PAUSES_ITSELF,
     PlayStyle.PLAY_BY_POST: "one press makes all of a player's overdue rolls",
 }
 _MODES = {

@@ -9,15 +9,17 @@ from bot.engine.body import Victim
 from bot.engine.sheet import Sheet
 from bot.game.actions.clock import reading
 from bot.game.core import visibility
+from bot.game.core.idling import IDLE_MINUTES
 from bot.game.core.unit_of_work import UnitOfWork
 from bot.store.records import Style
 
+PAUSES_ITSELF = f"the clock pauses when nobody has played for {IDLE_MINUTES} minutes"
 STYLES = {
     Style.ALWAYS_ON: (
         "Always on",
         "the clock runs day and night, and the bot rolls for a player after 10 minutes",
     ),
-    Style.LIVE: ("Live", "the clock pauses when nobody has played for 90 minutes"),
+    Style.LIVE: ("Live", PAUSES_ITSELF),
     Style.PLAY_BY_POST: (
         "Play by post",
         "a player has 24 hours to roll, and one press makes all that is overdue",

@@ -14,7 +14,7 @@ from bot.store.entries import EVERYONE
 from bot.store.notices import Idled, Stands
 from bot.store.records import Campaign, Offer, OfferKind, Style
 
-IDLE = 90 * MINUTE
+IDLE_MINUTES = 90
 RESUME = OfferKind("resume")
 
 
@@ -29,7 +29,7 @@ def note_activity(unit: UnitOfWork) -> None:
 def pauses_at(campaign: Campaign) -> int | None:
     if campaign.settings.style is not Style.LIVE or campaign.clock.paused:
         return None
-    return max(campaign.acted_ms, campaign.clock.read_ms) + IDLE * 1000
+    return max(campaign.acted_ms, campaign.clock.read_ms) + IDLE_MINUTES * MINUTE * 1000
 
 
 def pause_if_idle(unit: UnitOfWork) -> bool:
