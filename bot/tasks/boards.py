@@ -33,7 +33,6 @@ class _Edit(NamedTuple):
     board: Board
     guild: int
     card: Card
-    next_change: int | None
 
 
 class BoardKeeper:
@@ -90,7 +89,8 @@ class BoardKeeper:
                 await self._database.write(lambda db: _done(db, rested, now_ms + _AFTER_A_REFUSAL))
             return
         done = board._replace(message=shown, shown=_digest(edit.card), edited_at=now())
-        await self._database.write(lambda db: _done(db, done, edit.next_change))
+        # It is checked once more, as the game may have changed while the edit was on its way.
+        await self._database.write(lambda db: _done(db, done, done.edited_at + _BETWEEN_EDITS))
         if not board.message:  # Only now: until it is noted, a crash could post it twice.
             await self._pin(done, edit.guild)
 
@@ -140,7 +140,7 @@ def _take(db: Db, id: int, now_ms: int) -> _Edit | None:
         check_at = now_ms + _BEHIND_POSTS
     else:
         boards.put(db, retry)
-        return _Edit(retry, campaign.guild, card, next_change)
+        return _Edit(retry, campaign.guild, card)
     boards.put(db, board._replace(check_at=check_at))
     return None
 

@@ -1,5 +1,6 @@
 """The board: one message that keeps itself current."""
 
+import asyncio
 from itertools import pairwise
 
 import discord
@@ -142,3 +143,21 @@ async def test_it_fits_the_largest_campaign(table, board):
     await table.gm("poison dose", poison="ale", characters="party")
     await table.wait(seconds=6)
     assert "Fred" in board and "more" in board and len(board.markdown) <= 4000
+
+
+async def test_a_change_late_in_a_slow_edit_is_still_shown(table, board, monkeypatch):
+    http = table.env.bot.http
+    edit, answered = http.edit_message, asyncio.Event()
+
+    async def slow_edit(*arguments, **options):
+        await table.env.external_wait(answered.wait(), reason="Discord is slow")
+        return await edit(*arguments, **options)
+
+    await table.wait(seconds=6)
+    monkeypatch.setattr(http, "edit_message", slow_edit)
+    await table.fred("character damage", hitpoints=1)
+    await table.wait(seconds=13)
+    await table.fred("character damage", hitpoints=1)
+    answered.set()
+    await table.wait(minutes=2)
+    assert "13/15" in board
